@@ -193,44 +193,4 @@ const (
 	subprogramLocal      = 0x04
 	subprogramDefinition = 0x08
 	subprogramOptimized  = 0x10
-
-	dwOpConstu          = 0x10
-	dwOpConsts          = 0x11
-	dwOpPlusUconst      = 0x23
-	dwOpBreg0           = 0x70
-	dwOpBreg31          = 0x8f
-	dwOpRegx            = 0x90
-	dwOpBregx           = 0x92
-	dwOpDerefSize       = 0x94
-	dwOpFragment        = 0x1000
-	dwOpConvert         = 0x1001
-	dwOpTagOffset       = 0x1002
-	dwOpEntryValue      = 0x1003
-	dwOpArg             = 0x1005
-	dwOpExtractSigned   = 0x1006
-	dwOpExtractUnsigned = 0x1007
 )
-
-// LookupExpressionWord returns the number of a word in a DIExpression: an
-// operation such as DW_OP_deref, or an encoding such as DW_ATE_signed.
-func LookupExpressionWord(name string) (uint64, bool) {
-	if op, ok := dwarfOps.Lookup(name); ok {
-		return op, true
-	}
-	return dwarfEncodings.Lookup(name)
-}
-
-// ExpressionOperands returns how many elements of a DIExpression follow the
-// operation op as its operands.
-func ExpressionOperands(op uint64) int {
-	switch op {
-	case dwOpFragment, dwOpConvert, dwOpExtractSigned, dwOpExtractUnsigned, dwOpBregx:
-		return 2
-	case dwOpConstu, dwOpConsts, dwOpDerefSize, dwOpPlusUconst, dwOpRegx, dwOpTagOffset, dwOpEntryValue, dwOpArg:
-		return 1
-	}
-	if dwOpBreg0 <= op && op <= dwOpBreg31 {
-		return 1
-	}
-	return 0
-}

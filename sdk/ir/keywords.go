@@ -82,3 +82,12 @@ func (k *Keywords) appendFlags(b []byte, bits uint64, separator string) []byte {
 	}
 	return strconv.AppendUint(b, bits, 10)
 }
+
+// set returns the numbers of some words, given without the prefix and apart by spaces.
+func (k *Keywords) set(names string) map[uint64]bool {
+	values := make(map[uint64]bool)
+	for name := range strings.FieldsSeq(names) {
+		values[k.values[name]] = true
+	}
+	return values
+}

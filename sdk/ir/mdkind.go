@@ -216,11 +216,11 @@ var metadataKinds = [...]struct {
 		sizeField,
 		alignField,
 		diFlagsField,
-		nodeField("baseType"),
-		refField("lowerBound", FieldIntOrNode),
-		refField("upperBound", FieldIntOrNode),
-		refField("stride", FieldIntOrNode),
-		refField("bias", FieldIntOrNode),
+		nodeField("baseType").always(),
+		refField("lowerBound", FieldIntOrNode).withType(),
+		refField("upperBound", FieldIntOrNode).withType(),
+		refField("stride", FieldIntOrNode).withType(),
+		refField("bias", FieldIntOrNode).withType(),
 	)},
 	DICompositeType: {"DICompositeType", newSchema(
 		"file scope name size offset baseType elements vtableHolder templateParams identifier "+
@@ -249,7 +249,7 @@ var metadataKinds = [...]struct {
 		nodeField("annotations"),
 		nodeField("specification"),
 		enumField("enumKind", dwarfEnumKinds, 1).orElse(absent),
-		refField("bitStride", FieldIntOrNode),
+		nodeField("bitStride"),
 	)},
 	DISubroutineType: {"DISubroutineType", newSchema(
 		"types",

@@ -55,6 +55,7 @@ type Field struct {
 	mask     uint64    // nonzero for an older spelling of some bits of another field
 	shown    condition // when the field is printed although it has its default value
 	hidden   bool      // never printed
+	typed    bool      // a FieldIntOrNode prints a number as "i64 1"
 	unsigned condition // when a FieldWideInt is unsigned
 }
 
@@ -199,6 +200,11 @@ func (f Field) shownIf(c condition) Field {
 
 func (f Field) unsignedIf(c condition) Field {
 	f.unsigned = c
+	return f
+}
+
+func (f Field) withType() Field {
+	f.typed = true
 	return f
 }
 
