@@ -1,0 +1,98 @@
+package ir
+
+import "sync"
+
+// A slab hands out zeroed runs of T from chunks that it keeps for reuse.
+type slab[T any] struct {
+	chunks [][]T // each as long as its used part
+	next   int   // the chunk being filled
+}
+
+func (s *slab[T]) take(n int) []T {
+	for ; s.next < len(s.chunks); s.next++ {
+		chunk := s.chunks[s.next]
+		if used := len(chunk); used+n <= cap(chunk) {
+			s.chunks[s.next] = chunk[:used+n]
+			return chunk[used : used+n : used+n]
+		}
+	}
+	chunk := make([]T, n, max(n, 64<<min(len(s.chunks), 8)))
+	s.chunks = append(s.chunks, chunk)
+	return chunk[:n:n]
+}
+
+func (s *slab[T]) one() *T { return &s.take(1)[0] }
+
+func (s *slab[T]) clone(values []T) []T {
+	run := s.take(len(values))
+	copy(run, values)
+	return run
+}
+
+func (s *slab[T]) reset() {
+	for i := range min(s.next+1, len(s.chunks)) {
+		clear(s.chunks[i])
+		s.chunks[i] = s.chunks[i][:0]
+	}
+	s.next = 0
+}
+
+// An arena is the storage of one open function. Fresh memory and the collector
+// would cost more than all the rest of unpacking, so arenas are reused.
+type arena struct {
+	instructions slab[Instruction]
+	blocks       slab[Block]
+	arguments    slab[Argument]
+	operands     slab[Value]
+	uses         slab[Use]
+	attachments  slab[Attachment]
+	extras       slab[extra]
+	ints         slab[int32]
+	blockLists   slab[*Block]
+
+	// What was made after unpacking, and so may be in no list.
+	created       []*Instruction
+	createdBlocks []*Block
+
+	packer packer
+	names  nameSet
+}
+
+// idleArenas is not a sync.Pool, which would drop them at each collection.
+var idleArenas struct {
+	sync.Mutex
+	list []*arena
+}
+
+const maxIdleArenas = 64
+
+func newArena() *arena {
+	idleArenas.Lock()
+	defer idleArenas.Unlock()
+	last := len(idleArenas.list) - 1
+	if last < 0 {
+		return new(arena)
+	}
+	a := idleArenas.list[last]
+	idleArenas.list = idleArenas.list[:last]
+	return a
+}
+
+func (a *arena) release() {
+	a.instructions.reset()
+	a.blocks.reset()
+	a.arguments.reset()
+	a.operands.reset()
+	a.uses.reset()
+	a.attachments.reset()
+	a.extras.reset()
+	a.ints.reset()
+	a.blockLists.reset()
+	a.created, a.createdBlocks = a.created[:0], a.createdBlocks[:0]
+
+	idleArenas.Lock()
+	defer idleArenas.Unlock()
+	if len(idleArenas.list) < maxIdleArenas {
+		idleArenas.list = append(idleArenas.list, a)
+	}
+}

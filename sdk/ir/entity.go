@@ -1,0 +1,121 @@
+package ir
+
+import (
+	"hash/maphash"
+	"math/bits"
+	"sync"
+	"sync/atomic"
+)
+
+// An Entity belongs to a module rather than to one body: a [*Type], [*Constant],
+// [*AttrSet], [*AttrList], [*Metadata] or [*Global].
+type Entity interface{ header() *entity }
+
+type entity struct {
+	// serial is dense and never zero. It indexes side tables, and stays private
+	// because it depends on the timing of parallel workers.
+	serial   uint32
+	verified atomic.Bool
+}
+
+func (e *entity) header() *entity { return e }
+
+// Verified reports whether the verifier has accepted e, an immutable entity.
+func Verified(e Entity) bool { return e.header().verified.Load() }
+
+// MarkVerified spares the verifier from checking e again.
+func MarkVerified(e Entity) { e.header().verified.Store(true) }
+
+// An EntityMap holds a T for each entity of one module, zero until it is set.
+// It is a slice underneath: far faster than a map, and not safe for concurrent writes.
+type EntityMap[T any] struct{ values []T }
+
+// Get returns the value of e.
+func (m *EntityMap[T]) Get(e Entity) (value T) {
+	if serial := e.header().serial; int(serial) < len(m.values) {
+		return m.values[serial]
+	}
+	return value
+}
+
+// Set changes the value of e.
+func (m *EntityMap[T]) Set(e Entity, value T) { *m.at(e.header().serial) = value }
+
+func (m *EntityMap[T]) at(serial uint32) *T {
+	if int(serial) >= len(m.values) {
+		grown := make([]T, 2*int(serial)+64)
+		copy(grown, m.values)
+		m.values = grown
+	}
+	return &m.values[serial]
+}
+
+// A hash accumulates the identity of an entity that is being interned.
+type hash uint64
+
+var hashSeed = maphash.MakeSeed()
+
+func (h hash) word(w uint64) hash {
+	hi, lo := bits.Mul64(uint64(h)^w^0xa0761d6478bd642f, 0x9e3779b97f4a7c15)
+	return hash(hi ^ lo)
+}
+
+func (h hash) text(s string) hash {
+	if s == "" {
+		return h
+	}
+	return h.word(maphash.String(hashSeed, s))
+}
+
+// An internTable keeps one T of each identity. It is sharded so that parallel workers seldom meet.
+type internTable[T any] struct{ shards [16]internShard[T] }
+
+type internShard[T any] struct {
+	sync.Mutex
+	slots []internSlot[T] // open addressing, at most three quarters full
+	count int
+	_     [24]byte // fills the cache line
+}
+
+type internSlot[T any] struct {
+	hash  hash
+	value *T
+}
+
+// intern returns the value with hash h that same accepts, or else adds the one that create makes.
+func (t *internTable[T]) intern(h hash, same func(*T) bool, create func() *T) *T {
+	s := &t.shards[h>>60]
+	s.Lock()
+	defer s.Unlock()
+	if 4*s.count >= 3*len(s.slots) {
+		s.grow()
+	}
+	mask := hash(len(s.slots) - 1)
+	for i := h & mask; ; i = (i + 1) & mask {
+		slot := &s.slots[i]
+		if slot.value == nil {
+			*slot = internSlot[T]{h, create()}
+			s.count++
+			return slot.value
+		}
+		if slot.hash == h && same(slot.value) {
+			return slot.value
+		}
+	}
+}
+
+func (s *internShard[T]) grow() {
+	old := s.slots
+	s.slots = make([]internSlot[T], max(16, 2*len(old)))
+	mask := hash(len(s.slots) - 1)
+	for _, slot := range old {
+		if slot.value == nil {
+			continue
+		}
+		i := slot.hash & mask
+		for s.slots[i].value != nil {
+			i = (i + 1) & mask
+		}
+		s.slots[i] = slot
+	}
+}

@@ -1,0 +1,222 @@
+package ir
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+)
+
+// A Module is one translation unit: its globals, and the entities they are made of.
+type Module struct {
+	Header
+
+	globals []*Global
+	byName  map[string]*Global
+	suffix  int  // the last number that made a name unique
+	frozen  bool // function passes are running
+
+	pendingMu sync.Mutex
+	pending   map[string]*Global // declared, and not yet listed
+
+	link *Link // in a plugin, the way to what is still in the host
+
+	serials    atomic.Uint32
+	primitives [PPCFP128Type + 1]*Type
+	ints       [65]*Type
+	ptr        *Type
+	types      internTable[Type]
+	constants  internTable[Constant]
+	attrSets   internTable[AttrSet]
+	attrLists  internTable[AttrList]
+	metadata   internTable[Metadata]
+}
+
+// A Header is what a module holds besides its globals. Module passes may assign to it.
+type Header struct {
+	ID             string // the file that it was read from
+	SourceFilename string
+	Triple         string
+	DataLayout     string
+	Asm            string // module-level inline assembly, each line ended by a newline
+	NamedMetadata  []NamedMetadata
+}
+
+// NewModule returns an empty module.
+func NewModule() *Module {
+	m := &Module{byName: map[string]*Global{}, pending: map[string]*Global{}}
+	for kind := VoidType; kind <= PPCFP128Type; kind++ {
+		m.primitives[kind] = m.internType(typeSpec{kind: kind})
+	}
+	for _, width := range []int{1, 8, 16, 32, 64} {
+		m.ints[width] = m.Int(width)
+	}
+	m.ptr = m.Pointer(0)
+	return m
+}
+
+func (m *Module) nextSerial() uint32 { return m.serials.Add(1) }
+
+// Globals returns the globals of every kind, in order.
+func (m *Module) Globals() []*Global { return slices.Clip(m.globals) }
+
+// Global returns the global with the given name, or nil.
+func (m *Module) Global(name string) *Global { return m.byName[name] }
+
+// Definitions yields the functions that have a body.
+func (m *Module) Definitions() iter.Seq[*Global] {
+	return func(yield func(*Global) bool) {
+		for _, g := range m.globals {
+			if g.HasBody() && g.listed && !yield(g) {
+				return
+			}
+		}
+	}
+}
+
+// EditFunctions opens each definition in turn, calls edit, and keeps what it changed. It stops at the first error.
+func (m *Module) EditFunctions(edit func(*Function) error) error {
+	for g := range m.Definitions() {
+		f := g.Open()
+		if err := edit(f); err != nil {
+			f.Discard()
+			return err
+		}
+		if err := f.Close(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Named returns the nodes of the named metadata !name.
+func (m *Module) Named(name string) []*Metadata {
+	for _, named := range m.NamedMetadata {
+		if named.Name == name {
+			return named.Nodes
+		}
+	}
+	return nil
+}
+
+// Flag returns the value of a module flag, or nil.
+func (m *Module) Flag(name string) *Metadata {
+	for _, flag := range m.Named("llvm.module.flags") {
+		if flag.Operand(1).Text() == name {
+			return flag.Operand(2)
+		}
+	}
+	return nil
+}
+
+// AddGlobal appends a global with default properties. A name that is taken gets a numeric suffix.
+func (m *Module) AddGlobal(kind GlobalKind, name string, valueType *Type, addrSpace uint32) *Global {
+	g := m.newGlobal(kind, addrSpace)
+	g.ValueType, g.listed = valueType, true
+	g.SetName(name)
+	m.globals = append(m.globals, g)
+	return g
+}
+
+// SetName renames g. A name that is taken gets a numeric suffix.
+func (g *Global) SetName(name string) {
+	m := g.mod
+	m.mustBeEditable()
+	if m.byName[g.name] == g {
+		delete(m.byName, g.name)
+	}
+	g.name = name
+	if name == "" {
+		return
+	}
+	for m.byName[g.name] != nil || m.pendingDeclaration(g.name) != nil {
+		m.suffix++
+		g.name = name + "." + strconv.Itoa(m.suffix)
+	}
+	m.byName[g.name] = g
+}
+
+// RemoveGlobals removes the globals that remove accepts. Nothing may use them afterwards.
+func (m *Module) RemoveGlobals(remove func(*Global) bool) {
+	m.mustBeEditable()
+	m.globals = slices.DeleteFunc(slices.Clone(m.globals), func(g *Global) bool {
+		if remove(g) {
+			g.listed = false
+			delete(m.byName, g.name)
+		}
+		return !g.listed
+	})
+}
+
+func (m *Module) mustBeEditable() {
+	if m.frozen {
+		panic("ir: a function pass may add a global only with Declare; use a module pass")
+	}
+}
+
+// Declare returns the global called name, first declaring it as a function if
+// there is none. It is the one way for a function pass to add a global.
+//
+// Functions are worked on in parallel, so a new declaration does not join
+// [Module.Globals] at once: [Module.ListDeclarations] lists it, if it is used.
+func (m *Module) Declare(name string, signature *Type, attrs *AttrList) *Global {
+	if g := m.byName[name]; g != nil {
+		return g
+	}
+	m.pendingMu.Lock()
+	defer m.pendingMu.Unlock()
+	g := m.pending[name]
+	if g == nil {
+		g = m.newGlobal(GlobalFunction, 0)
+		g.name, g.ValueType, g.Attrs = name, signature, attrs
+		m.pending[name] = g
+	}
+	return g
+}
+
+func (m *Module) pendingDeclaration(name string) *Global {
+	m.pendingMu.Lock()
+	defer m.pendingMu.Unlock()
+	return m.pending[name]
+}
+
+// ListDeclarations appends the new declarations that are used to the globals, in
+// order of first use, and reports whether there were any. Readers and the pass
+// manager call it when their workers are done.
+func (m *Module) ListDeclarations() bool {
+	if len(m.pending) == 0 {
+		return false
+	}
+	before := len(m.globals)
+	var seen EntityMap[bool]
+	var visit func(c *Constant)
+	visit = func(c *Constant) {
+		if c == nil || seen.Get(c) {
+			return
+		}
+		seen.Set(c, true)
+		if g := c.global; g != nil && !g.listed && m.pending[g.name] == g {
+			delete(m.pending, g.name)
+			g.listed, m.byName[g.name] = true, g
+			m.globals = append(m.globals, g)
+		}
+		for _, op := range c.ops {
+			visit(op)
+		}
+	}
+	for _, g := range m.globals[:before] {
+		for _, c := range g.constants() {
+			visit(c)
+		}
+		if g.body == nil {
+			continue
+		}
+		for _, ref := range g.body.Refs {
+			if c, ok := ref.(*Constant); ok {
+				visit(c)
+			}
+		}
+	}
+	return len(m.globals) > before
+}

@@ -1,0 +1,196 @@
+package ir
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+)
+
+// An unpacker turns a Body into a Function.
+type unpacker struct {
+	fn           *Function
+	refs         []Entity
+	words        []uint32
+	next         int
+	text         string
+	instructions []Instruction
+	blocks       []Block
+	operands     []Value
+}
+
+var errMalformed = errors.New("malformed IR")
+
+// catchMalformed turns a decoder's failed bounds check or type assertion into an
+// error. Go makes those checks anyway, so decoders do not repeat them.
+func catchMalformed(err *error) {
+	switch failure := recover().(type) {
+	case nil:
+	case runtime.Error:
+		*err = fmt.Errorf("%w: %w", errMalformed, failure)
+	case malformed:
+		*err = fmt.Errorf("%w: %s", errMalformed, string(failure))
+	default:
+		panic(failure)
+	}
+}
+
+// malformed is what a decoder panics with when a check of its own fails.
+type malformed string
+
+// OpenUntrusted unpacks body, which may be anything, as a new version of g. The result is not verified.
+func (g *Global) OpenUntrusted(body *Body) (f *Function, err error) {
+	opened := newFunction(g)
+	defer func() {
+		if err != nil {
+			opened.Discard()
+		}
+	}()
+	defer catchMalformed(&err)
+	opened.unpack(body)
+	opened.changed, opened.newNames = true, true
+	return opened, nil
+}
+
+func (f *Function) unpack(body *Body) {
+	u := unpacker{fn: f, refs: body.Refs, words: body.Words, text: body.Text}
+	args, blocks, instructions, operands := u.count(), u.count(), u.count(), u.count()
+	f.addArguments(args)
+	u.blocks = f.arena.blocks.take(blocks)
+	u.instructions = f.arena.instructions.take(instructions)
+	u.operands = f.arena.operands.take(operands)
+	f.numBlockIDs, f.numValueIDs = int32(blocks), int32(args+instructions)
+
+	for _, arg := range f.args {
+		arg.typ = u.typ()
+		arg.name = u.string()
+	}
+	label := f.mod.primitives[LabelType]
+	done := 0
+	for i := range u.blocks {
+		b := &u.blocks[i]
+		b.fn, b.typ, b.id, b.placed, b.ordered = f, label, int32(i), true, true
+		b.name = u.string()
+		b.token = u.word()
+		if b.prev = f.last; b.prev == nil {
+			f.first = b
+		} else {
+			b.prev.next = b
+		}
+		f.last = b
+		for end := done + u.count(); done < end; done++ {
+			in := &u.instructions[done]
+			in.fn, in.id, in.block, in.order = f, int32(args+done), b, uint64(done+1)*orderGap
+			if in.prev = b.last; in.prev == nil {
+				b.first = in
+			} else {
+				in.prev.next = in
+			}
+			b.last = in
+			u.instruction(in)
+		}
+	}
+	if done != instructions || u.next != len(u.words) {
+		panic(malformed("the body's counts do not match its contents"))
+	}
+}
+
+func (u *unpacker) word() uint32 {
+	w := u.words[u.next]
+	u.next++
+	return w
+}
+
+// count reads the number of things that follow, each of which takes a word at least.
+func (u *unpacker) count() int {
+	n := int(u.word())
+	if n > len(u.words)-u.next {
+		panic(malformed("a count exceeds the size of the body"))
+	}
+	return n
+}
+
+func (u *unpacker) string() string {
+	n := u.word()
+	s := u.text[:n]
+	u.text = u.text[n:]
+	return s
+}
+
+func (u *unpacker) typ() *Type { return u.refs[u.word()].(*Type) }
+
+func (u *unpacker) node() *Metadata { return u.refs[u.word()].(*Metadata) }
+
+func (u *unpacker) instruction(in *Instruction) {
+	head := u.word()
+	in.op = Opcode(head)
+	count := int(head >> 16)
+	if count == manyOperands {
+		count = u.count()
+	}
+	in.typ = u.typ()
+	if head&partName != 0 {
+		in.name = u.string()
+	}
+	if head&partFlags != 0 {
+		in.flags = Flags(u.word())
+	}
+	if head&partMode != 0 {
+		in.mode = mode(u.word())
+	}
+	in.operands, u.operands = u.operands[:count:count], u.operands[count:]
+	for i := range in.operands {
+		in.operands[i] = u.operand(u.word())
+	}
+	if head&partSource != 0 {
+		in.source = u.typ()
+	}
+	if head&partAttrs != 0 {
+		in.attrs = u.refs[u.word()].(*AttrList)
+	}
+	if head&partExtra != 0 {
+		u.extra(in)
+	}
+	if head&partLoc != 0 {
+		in.loc = u.node()
+	}
+	if head&partAttachments != 0 {
+		in.attachments = u.fn.arena.attachments.take(u.count())
+		for i := range in.attachments {
+			in.attachments[i] = Attachment{u.string(), u.node()}
+		}
+	}
+}
+
+func (u *unpacker) extra(in *Instruction) {
+	x := u.fn.arena.extras.one()
+	x.scope = u.string()
+	count := u.count()
+	x.indices = u.words[u.next : u.next+count : u.next+count]
+	u.next += count
+	inputs := 0
+	for range u.count() {
+		bundle := bundleInfo{u.string(), int(u.word())}
+		x.bundles = append(x.bundles, bundle)
+		if inputs += bundle.size; inputs >= len(in.operands) {
+			panic(malformed("operand bundles have more inputs than the call has operands"))
+		}
+	}
+	in.extra = x
+}
+
+func (u *unpacker) operand(w uint32) Value {
+	index := int(w >> tagBits)
+	switch w & (1<<tagBits - 1) {
+	case tagValue:
+		args := u.fn.args
+		if index < len(args) {
+			return args[index]
+		}
+		return &u.instructions[index-len(args)]
+	case tagBlock:
+		return &u.blocks[index]
+	case tagConstant:
+		return u.refs[index].(*Constant)
+	}
+	return u.refs[index].(*Metadata)
+}
