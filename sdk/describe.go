@@ -1,0 +1,39 @@
+package sdk
+
+import "github.com/passhost/passhost/sdk/wire/pb"
+
+// passInfo hides the generated type from the exported [Passes].
+type passInfo = *pb.Pass
+
+func (p *FunctionPass) describe() passInfo {
+	info := &pb.Pass{
+		Kind: pb.Pass_FUNCTION, Name: p.Name, Aliases: p.Aliases, Doc: p.Doc, Required: p.Required,
+		Options: p.Options.describe(), NeedsFeatures: uint32(p.Needs.Features),
+	}
+	for _, op := range p.Needs.Opcodes {
+		info.NeedsOpcodes = append(info.NeedsOpcodes, uint32(op))
+	}
+	return info
+}
+
+func (p *ModulePass) describe() passInfo {
+	return &pb.Pass{
+		Kind: pb.Pass_MODULE, Name: p.Name, Aliases: p.Aliases, Doc: p.Doc, Required: p.Required,
+		Options: p.Options.describe(),
+	}
+}
+
+func (options Options) describe() (infos []*pb.Option) {
+	for _, option := range options {
+		infos = append(infos, option.describe())
+	}
+	return infos
+}
+
+func (p Plugin) describe() *pb.Manifest {
+	manifest := &pb.Manifest{Name: p.Name, Version: p.Version}
+	for _, pass := range p.Passes {
+		manifest.Passes = append(manifest.Passes, pass.describe())
+	}
+	return manifest
+}

@@ -1,0 +1,133 @@
+package sdk
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/pb"
+)
+
+// A Pass is one run of a pass: its options, its target, and the way to report what it did.
+type Pass struct {
+	// Log reaches the user when -log-level allows.
+	Log hclog.Logger
+	// Target is the machine that the code is for.
+	Target Target
+
+	step     *pb.Step
+	index    uint32 // of the step in its request
+	function string // the one being worked on, if this is not a module pass
+	counters []*pb.Counter
+	notes    []*pb.Note
+}
+
+// A Target is the machine that a module is compiled for.
+type Target struct {
+	Triple   string
+	CPU      string // from -mcpu
+	Features string // from -mattr
+}
+
+// Count adds one to a counter that -stats shows. Its name is a phrase such as "Number of loads removed".
+func (p *Pass) Count(name string) { p.CountN(name, 1) }
+
+// CountN adds n to a counter.
+func (p *Pass) CountN(name string, n int) {
+	for _, counter := range p.counters {
+		if counter.Name == name {
+			counter.Value += int64(n)
+			return
+		}
+	}
+	p.counters = append(p.counters, &pb.Counter{Step: p.index, Name: name, Value: int64(n)})
+}
+
+// Passed remarks on a change that the pass made. The name is a fixed word for
+// tools to select by, such as "Constrained".
+//
+// The remark is located at an instruction, a block or a global's address, or at
+// the current function if at is nil. Nothing is formatted unless the user asked for it.
+func (p *Pass) Passed(at ir.Value, name, format string, args ...any) {
+	if p.step.GetWantPassed() {
+		p.note(pb.Note_PASSED, at, name, fmt.Sprintf(format, args...))
+	}
+}
+
+// Missed remarks on a change that the pass did not make, and gives the reason. It is otherwise like Passed.
+func (p *Pass) Missed(at ir.Value, name, format string, args ...any) {
+	if p.step.GetWantMissed() {
+		p.note(pb.Note_MISSED, at, name, fmt.Sprintf(format, args...))
+	}
+}
+
+// Warnf shows the user a warning, located as a remark is.
+func (p *Pass) Warnf(at ir.Value, format string, args ...any) {
+	p.note(pb.Note_WARNING, at, "", fmt.Sprintf(format, args...))
+}
+
+// Errorf reports a fault in the input, located as a remark is. The pass may go
+// on to find more; the run then fails, and writes no output.
+func (p *Pass) Errorf(at ir.Value, format string, args ...any) {
+	p.note(pb.Note_ERROR, at, "", fmt.Sprintf(format, args...))
+}
+
+// Output returns where a printing pass writes. The host shows the text on its standard error, in function order.
+func (p *Pass) Output() io.Writer { return passOutput{p} }
+
+type passOutput struct{ *Pass }
+
+func (o passOutput) Write(text []byte) (int, error) {
+	if n := len(o.notes); n == 0 || o.notes[n-1].Kind != pb.Note_OUTPUT {
+		o.notes = append(o.notes, &pb.Note{Kind: pb.Note_OUTPUT, Step: o.index})
+	}
+	last := o.notes[len(o.notes)-1]
+	last.Text = append(last.Text, text...)
+	return len(text), nil
+}
+
+func (p *Pass) note(kind pb.Note_Kind, at ir.Value, name, text string) {
+	note := &pb.Note{Kind: kind, Step: p.index, Name: name, Text: []byte(text), Function: []byte(p.function)}
+	owner, loc := locate(at)
+	if owner != nil && owner.IsFunction() {
+		note.Function = []byte(owner.Name())
+	}
+	if loc != nil {
+		note.File, note.Line, note.Column = []byte(sourceFile(loc)), uint32(loc.Num("line")), uint32(loc.Num("column"))
+	}
+	p.notes = append(p.notes, note)
+}
+
+// locate returns the global that at belongs to, and the debug-info node that best gives its source line.
+func locate(at ir.Value) (owner *ir.Global, loc *ir.Metadata) {
+	switch at := at.(type) {
+	case *ir.Instruction:
+		owner, loc = at.Function().Global, at.Loc()
+	case *ir.Block:
+		owner = at.Function().Global
+		for in := range at.Instructions() {
+			if loc = in.Loc(); loc.Num("line") != 0 {
+				break
+			}
+		}
+	case *ir.Argument:
+		owner = at.Function().Global
+	case *ir.Constant:
+		owner = at.Global()
+	}
+	if loc == nil && owner != nil {
+		if loc = owner.Metadata("dbg"); loc.Kind() == ir.DIGlobalVariableExpression {
+			loc = loc.Ref("var")
+		}
+	}
+	return owner, loc
+}
+
+func sourceFile(loc *ir.Metadata) string {
+	if loc.Kind() == ir.DILocation {
+		loc = loc.Ref("scope")
+	}
+	return loc.Ref("file").Ref("filename").Text()
+}
