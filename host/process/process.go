@@ -1,0 +1,171 @@
+// Package process starts and stops plugin processes, and trusts them with
+// nothing: a plugin gets neither the host's stdin nor its environment, its
+// output is capped, and neither it nor its socket outlives the host.
+//
+// go-plugin launches the plugin and negotiates the protocol version. Its own
+// runner, log reader and shutdown assume a well-behaved plugin, so this
+// package supplies those.
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os/exec"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"github.com/hashicorp/go-plugin/runner"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/passhost/passhost/host/terminal"
+	"github.com/passhost/passhost/sdk/wire"
+	"github.com/passhost/passhost/sdk/wire/pb"
+)
+
+const (
+	startTimeout = 20 * time.Second
+	// exitGrace is how long a plugin that has hung up gets to finish dying.
+	exitGrace = time.Second
+)
+
+// Spec says how to start a plugin.
+type Spec struct {
+	Name   string       // names the plugin in logs
+	Path   string       // the program, which is not looked for on PATH
+	Args   []string     // its arguments, without the program's name
+	Env    []string     // KEY=value; all that it gets besides the handshake's variables
+	Logger hclog.Logger // receives what it logs and prints; nil discards that
+}
+
+// Process is a running plugin with an open session.
+type Process struct {
+	child  *child
+	stream wire.Stream
+	conn   io.Closer
+}
+
+// Start starts a plugin and opens its session. The plugin is killed when ctx
+// is done. Errors do not name the plugin; that is left to the caller. If the
+// plugin died, the error wraps an [*ExitError].
+func Start(ctx context.Context, spec Spec) (*Process, error) {
+	if spec.Logger == nil {
+		spec.Logger = hclog.NewNullLogger()
+	}
+	c := newChild(ctx, spec)
+	p, err := open(c)
+	if err != nil {
+		c.kill()
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		return nil, err
+	}
+	spec.Logger.Debug("plugin started", "plugin", spec.Name, "path", spec.Path, "pid", c.ID())
+	return p, nil
+}
+
+func open(c *child) (*Process, error) {
+	conn, err := connect(c)
+	if err != nil {
+		return nil, err
+	}
+	// Open waits for the plugin's first bytes, which its death also ends.
+	timeout := time.AfterFunc(startTimeout, c.kill)
+	defer timeout.Stop()
+	stream, client, err := wire.Open(conn)
+	if err != nil {
+		return nil, c.explain(err)
+	}
+	return &Process{child: c, stream: stream, conn: client}, nil
+}
+
+// connect launches the child and dials the socket that it announces. Once
+// connected, the socket needs no name, so nothing stays on disk to clean up.
+func connect(c *child) (net.Conn, error) {
+	defer c.removeSocketDir()
+	client := plugin.NewClient(&plugin.ClientConfig{
+		HandshakeConfig:  wire.Handshake,
+		VersionedPlugins: map[int]plugin.PluginSet{wire.ProtocolVersion: {}},
+		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
+		SkipHostEnv:      true,
+		StartTimeout:     startTimeout,
+		Logger:           hclog.NewNullLogger(),
+		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: socketRoot()},
+		RunnerFunc: func(_ hclog.Logger, handshake *exec.Cmd, socketDir string) (runner.Runner, error) {
+			c.prepare(handshake.Env, socketDir)
+			return c, nil
+		},
+	})
+	address, err := client.Start()
+	if err != nil {
+		return nil, c.explainHandshake(err)
+	}
+	// client.Client would also open go-plugin's broker and stdio streams: two
+	// more ways for a plugin to reach the host, and neither is needed.
+	conn, err := net.DialTimeout(address.Network(), address.String(), startTimeout)
+	if err != nil {
+		return nil, c.explain(err)
+	}
+	return conn, nil
+}
+
+// Stream returns the host's end of the session. When the plugin dies, Send and
+// Recv return an [*ExitError]. Recv returns [io.EOF] if the plugin ended the
+// session without an error.
+func (p *Process) Stream() wire.Stream { return stream{p} }
+
+// Close kills the plugin and any processes it started, without waiting: a
+// plugin holds nothing that needs saving. It may be called more than once, and
+// from any goroutine; a Send or Recv in progress fails.
+func (p *Process) Close() {
+	p.child.kill()
+	go p.conn.Close() //nolint:errcheck // The other end is dead.
+}
+
+// Wait waits until the plugin has ended and all its output is logged, and returns how it ended.
+func (p *Process) Wait() *ExitError {
+	<-p.child.done
+	return p.child.exit
+}
+
+// stream replaces gRPC's errors with what happened to the plugin.
+type stream struct{ *Process }
+
+func (s stream) Send(envelope *pb.Envelope) error {
+	err := s.Process.stream.Send(envelope)
+	if errors.Is(err, io.EOF) {
+		return s.child.explain(errors.New("the session has ended"))
+	}
+	return err
+}
+
+func (s stream) Recv() (*pb.Envelope, error) {
+	envelope, err := s.Process.stream.Recv()
+	if err == nil || errors.Is(err, io.EOF) {
+		return envelope, err
+	}
+	failure := status.Convert(err)
+	err = errors.New(terminal.Safe(failure.Message()))
+	if code := failure.Code(); code == codes.Unavailable || code == codes.Canceled {
+		return nil, s.child.explain(err)
+	}
+	return nil, err
+}
+
+// ExitError says how a plugin process ended.
+type ExitError struct {
+	Status string // such as "exit status 2" or "signal: killed"
+	Stderr string // its crash report, or else its last lines; safe to show on a terminal
+}
+
+func (e *ExitError) Error() string {
+	if e.Stderr == "" {
+		return fmt.Sprintf("the process ended (%s)", e.Status)
+	}
+	return fmt.Sprintf("the process ended (%s):\n%s", e.Status, e.Stderr)
+}
