@@ -22,6 +22,8 @@ type Module struct {
 
 	link *Link // in a plugin, the way to what is still in the host
 
+	layout atomic.Pointer[DataLayout] // the last one parsed
+
 	serials    atomic.Uint32
 	primitives [PPCFP128Type + 1]*Type
 	ints       [65]*Type
