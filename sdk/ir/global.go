@@ -1,5 +1,7 @@
 package ir
 
+import "sync/atomic"
+
 // A GlobalKind says what a [Global] is. The values are part of the protocol.
 type GlobalKind uint8
 
@@ -25,6 +27,8 @@ type Global struct {
 	mod    *Module
 	addr   *Constant
 	body   *Body
+
+	intrinsic atomic.Pointer[Intrinsic] // what the name denotes, once asked
 }
 
 // Properties is all of a global but its name, address space and body.

@@ -129,6 +129,7 @@ func (g *Global) SetName(name string) {
 		delete(m.byName, g.name)
 	}
 	g.name = name
+	g.intrinsic.Store(nil)
 	if name == "" {
 		return
 	}
