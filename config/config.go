@@ -1,0 +1,110 @@
+// Package config decides what passhost does for each target. It merges, from
+// weakest to strongest, the built-in defaults, the user's file, the project's
+// file, PASSHOST_* variables and flags, and remembers where each value came
+// from.
+//
+// The struct tags of [Config] are the schema. A project's file may come from a
+// stranger's repository, so every key says who may set it: `from:"anywhere"`,
+// or `from:"user"` for a key that names a file to write or a program to run,
+// or that lifts a restriction.
+package config
+
+import "fmt"
+
+// Version is the version of the file format that this package reads.
+const Version = 1
+
+// Config is the merged configuration.
+type Config struct {
+	Version int `koanf:"version" from:"anywhere"`
+
+	// Passes, if set, replaces the pipeline of whichever target is chosen.
+	Passes Setting `koanf:"passes" from:"anywhere"`
+	// Triple, if not empty, replaces the module's own.
+	Triple string `koanf:"triple" from:"anywhere"`
+	// CPU and Features are opt's -mcpu and -mattr.
+	CPU      string `koanf:"cpu" from:"anywhere"`
+	Features string `koanf:"features" from:"anywhere"`
+
+	VerifyEach bool   `koanf:"verify_each" from:"anywhere"`
+	LogLevel   string `koanf:"log_level" from:"anywhere" oneof:"trace debug info warn error off"`
+	// RemarksOutput is the file that receives remarks in LLVM's YAML.
+	RemarksOutput string `koanf:"remarks_output" from:"user"`
+
+	Targets map[string]*Target `koanf:"targets" from:"anywhere"`
+
+	entries []entry // the values in force, in the order first set
+}
+
+// Target says what to do with the modules of some triples.
+type Target struct {
+	Name string `koanf:"-"`
+
+	// Triples are patterns in which * stands for any text.
+	Triples         []string `koanf:"triples" from:"anywhere"`
+	Pipeline        Setting  `koanf:"pipeline" from:"anywhere"`
+	MachinePipeline Setting  `koanf:"machine_pipeline" from:"anywhere"`
+	CostModel       Setting  `koanf:"cost_model" from:"anywhere"`
+	// DataLayouts maps triple patterns to the layout of a module that states none.
+	DataLayouts map[string]Setting `koanf:"data_layouts" from:"anywhere"`
+	// Options maps a pass and the name of one of its options to a value.
+	Options map[string]map[string]Setting `koanf:"options" from:"anywhere"`
+
+	layer Layer // the one that set Triples
+}
+
+// Setting is text that only the host can check, so it keeps its origin: to
+// locate an error in it, and to decide how far to trust it.
+type Setting struct {
+	Value  string
+	Origin Origin
+}
+
+// IsSet reports whether any layer gave the setting a value, even an empty one.
+func (s Setting) IsSet() bool { return s.Origin.Layer != 0 }
+
+// Layer is a source of configuration. A greater one overrides a lesser.
+type Layer uint8
+
+// The layers.
+const (
+	Defaults Layer = iota + 1
+	UserFile
+	ProjectFile
+	Environment
+	Flags
+)
+
+// Origin is where a value was set.
+type Origin struct {
+	Layer        Layer
+	Name         string // of the file, variable or flag
+	Line, Column int    // in a file, from 1; 0 if unknown
+}
+
+// Trusted reports whether the value comes from the user, as opposed to a project's file.
+func (o Origin) Trusted() bool { return o.Layer != ProjectFile }
+
+func (o Origin) String() string {
+	switch {
+	case o.Layer == Defaults || o.Line == 0:
+		return o.Name
+	case o.Column == 0:
+		return fmt.Sprintf("%s:%d", o.Name, o.Line)
+	}
+	return fmt.Sprintf("%s:%d:%d", o.Name, o.Line, o.Column)
+}
+
+// Errorf returns an [*Error] about the value set at o.
+func (o Origin) Errorf(format string, args ...any) error {
+	return &Error{Origin: o, Message: fmt.Sprintf(format, args...)}
+}
+
+// Error is a fault in the configuration.
+type Error struct {
+	Origin  Origin
+	Message string
+}
+
+// Error formats e as a compiler's diagnostic.
+func (e *Error) Error() string { return fmt.Sprintf("%v: error: %s", e.Origin, e.Message) }
