@@ -1,0 +1,183 @@
+// Package output writes files so that a failed or interrupted run leaves an
+// existing file as it was: the text goes to a temporary file beside it, which
+// is renamed once complete.
+package output
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// Stdout is the path that stands for standard output.
+const Stdout = "-"
+
+// maxLinks is the length of the longest chain of symbolic links that is followed.
+const maxLinks = 40
+
+// ErrAborted is returned by Commit after Abort, and by Create after AbortAll.
+var ErrAborted = errors.New("the output was abandoned")
+
+// pending holds the files whose temporary file exists.
+var pending = struct {
+	sync.Mutex
+	files   map[*File]bool
+	aborted bool
+}{files: map[*File]bool{}}
+
+// File is an output in the making. It is not buffered.
+type File struct {
+	path        string // as the user gave it
+	destination string // what file is renamed to; empty if it is written directly
+	file        *os.File
+}
+
+// Create starts writing path. A symbolic link is followed, and an existing
+// file's permissions are kept. Standard output, devices and pipes are written
+// directly. Defer a call to Abort, and call Commit when all is written.
+func Create(path string) (*File, error) {
+	f := &File{path: path, file: os.Stdout}
+	if path == Stdout {
+		return f, nil
+	}
+	if err := f.open(); err != nil {
+		return nil, f.describe(err)
+	}
+	return f, nil
+}
+
+func (f *File) open() error {
+	existing, err := os.Stat(f.path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	destination, isDescriptor := followLinks(f.path)
+	if existing == nil {
+		return f.openTemporary(destination, 0o666)
+	}
+	if isDescriptor || !existing.Mode().IsRegular() {
+		f.file, err = os.OpenFile(f.path, os.O_WRONLY|os.O_APPEND, 0)
+		return err
+	}
+	if err := f.openTemporary(destination, existing.Mode().Perm()); err != nil {
+		return err
+	}
+	// Give back what the umask took. A file system without modes may refuse.
+	_ = f.file.Chmod(existing.Mode().Perm())
+	return nil
+}
+
+// followLinks returns the file that path leads to, which need not exist.
+// A name for an open descriptor, such as /dev/stdout, leads to no file that may be replaced.
+func followLinks(path string) (destination string, isDescriptor bool) {
+	for range maxLinks {
+		if strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/") {
+			return path, true
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			// Joining would cancel ".." against a folder that may itself be a link.
+			dir, _ := filepath.Split(path)
+			target = dir + target
+		}
+		path = target
+	}
+	return path, false
+}
+
+func (f *File) openTemporary(destination string, mode fs.FileMode) error {
+	pending.Lock()
+	defer pending.Unlock()
+	if pending.aborted {
+		return ErrAborted
+	}
+	dir, _ := filepath.Split(destination)
+	name := fmt.Sprintf("%s.passhost-%016x.tmp", dir, rand.Uint64())
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	f.file, f.destination = file, destination
+	pending.files[f] = true
+	return nil
+}
+
+func (f *File) Write(data []byte) (int, error) {
+	n, err := f.file.Write(data)
+	return n, f.describe(err)
+}
+
+// Commit closes the file and puts it in its place.
+func (f *File) Commit() error {
+	if f.path == Stdout {
+		return nil
+	}
+	if f.destination == "" {
+		return f.describe(f.file.Close())
+	}
+	pending.Lock()
+	defer pending.Unlock()
+	if !pending.files[f] {
+		return f.describe(ErrAborted)
+	}
+	err := f.file.Close()
+	if err == nil {
+		err = os.Rename(f.file.Name(), f.destination)
+	}
+	if err != nil {
+		f.discard()
+	}
+	delete(pending.files, f)
+	return f.describe(err)
+}
+
+// Abort removes the temporary file. After Commit it does nothing. It may be
+// called while another goroutine writes or commits.
+func (f *File) Abort() {
+	pending.Lock()
+	defer pending.Unlock()
+	if pending.files[f] {
+		f.discard()
+	} else if f.path != Stdout {
+		_ = f.file.Close()
+	}
+}
+
+// AbortAll aborts every file and refuses new ones. It is for a signal handler that is about to exit.
+func AbortAll() {
+	pending.Lock()
+	defer pending.Unlock()
+	pending.aborted = true
+	for f := range pending.files {
+		f.discard()
+	}
+}
+
+// discard is called with pending locked.
+func (f *File) discard() {
+	_ = f.file.Close()
+	_ = os.Remove(f.file.Name())
+	delete(pending.files, f)
+}
+
+// describe words an error by the user's path, not the temporary file's.
+func (f *File) describe(err error) error {
+	if err == nil {
+		return nil
+	}
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
+	}
+	if f.path == Stdout {
+		return fmt.Errorf("cannot write to standard output: %w", err)
+	}
+	return fmt.Errorf("cannot write %s: %w", f.path, err)
+}
