@@ -336,7 +336,7 @@ func (in *Instruction) SetLoc(loc *Metadata) {
 	}
 }
 
-// Attachments returns the metadata on in, except its debug location.
+// Attachments returns the metadata on in, except its debug location, in the order it is written.
 func (in *Instruction) Attachments() []Attachment { return slices.Clip(in.attachments) }
 
 // Metadata returns the attachment of a kind, such as "prof", or nil.
@@ -360,6 +360,7 @@ func (in *Instruction) SetMetadata(kind string, node *Metadata) {
 		return
 	case i < 0:
 		in.attachments = append(append(in.fn.arena.attachments.take(len(old) + 1)[:0], old...), Attachment{kind, node})
+		slices.SortStableFunc(in.attachments, compareAttachments)
 	case node == nil: // copied, since the caller may be ranging over the old ones
 		in.attachments = slices.Delete(in.fn.arena.attachments.clone(old), i, i+1)
 	default:

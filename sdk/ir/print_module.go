@@ -1,0 +1,185 @@
+package ir
+
+import (
+	"io"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// WriteTo writes m as IR text, spelled and numbered as LLVM does it. It formats
+// on every core and calls w in order, with pieces large enough to need no buffer.
+func (m *Module) WriteTo(w io.Writer) (int64, error) {
+	numbers := numberModule(m)
+	return planModule(m, numbers).write(w, numbers)
+}
+
+// String returns m as IR text.
+func (m *Module) String() string {
+	var text strings.Builder
+	_, _ = m.WriteTo(&text) // a Builder never fails
+	return text.String()
+}
+
+const (
+	// chunkSize is about how many bytes a worker formats before it writes them.
+	chunkSize = 128 << 10
+	// maxWriters bounds the memory in buffers. With more, writing is the bottleneck.
+	maxWriters = 16
+
+	// Rough sizes of text, to cut chunks by.
+	bytesPerLine = 100
+	bytesPerWord = 8
+)
+
+// A plan is a module's text, cut into chunks that can be formatted in any order.
+type plan struct {
+	chunks [][]func(*printer)
+	size   int // of the last chunk
+}
+
+func planModule(m *Module, n *numbering) *plan {
+	pl := &plan{chunks: make([][]func(*printer), 1)}
+	pl.add(func(p *printer) { p.moduleHeader(&m.Header) })
+	addSection(pl, n.structs, oneLine, (*printer).structDefinition)
+	addItems(pl, usedComdats(&n.globals), oneLine, spaced((*printer).comdat))
+	for _, globals := range n.globals[:GlobalFunction] {
+		addSection(pl, globals, globalSize, (*printer).global)
+	}
+	addItems(pl, n.globals[GlobalFunction], globalSize, spaced((*printer).global))
+	addSection(pl, n.groups, oneLine, (*printer).group)
+	addSection(pl, m.NamedMetadata, oneLine, (*printer).namedMetadata)
+	addSection(pl, n.nodes, oneLine, (*printer).nodeDefinition)
+	return pl
+}
+
+func oneLine[T any](T) int { return bytesPerLine }
+
+func globalSize(g *Global) int {
+	switch {
+	case g.HasBody():
+		return bytesPerLine + bytesPerWord*len(g.Body().Words)
+	case g.Init != nil:
+		return bytesPerLine + len(g.Init.text) + bytesPerWord*len(g.Init.ops)
+	}
+	return bytesPerLine
+}
+
+// spaced returns a format that puts an empty line before each item.
+func spaced[T any](format func(*printer, T)) func(*printer, T) {
+	return func(p *printer, item T) {
+		p.char('\n')
+		format(p, item)
+	}
+}
+
+func (pl *plan) add(step func(*printer)) {
+	last := &pl.chunks[len(pl.chunks)-1]
+	*last = append(*last, step)
+}
+
+// addSection adds items, after an empty line if there are any.
+func addSection[T any](pl *plan, items []T, size func(T) int, format func(*printer, T)) {
+	if len(items) > 0 {
+		pl.add(func(p *printer) { p.char('\n') })
+		addItems(pl, items, size, format)
+	}
+}
+
+func addItems[T any](pl *plan, items []T, size func(T) int, format func(*printer, T)) {
+	for len(items) > 0 {
+		if pl.size >= chunkSize {
+			pl.chunks, pl.size = append(pl.chunks, nil), 0
+		}
+		count := 0
+		for ; count < len(items) && pl.size < chunkSize; count++ {
+			pl.size += size(items[count])
+		}
+		run := items[:count]
+		items = items[count:]
+		pl.add(func(p *printer) {
+			for _, item := range run {
+				format(p, item)
+			}
+		})
+	}
+}
+
+// write formats the chunks in parallel. A worker holds its chunk until all
+// earlier ones are written; there are two for each core, so the cores stay busy.
+func (pl *plan) write(w io.Writer, numbers *numbering) (written int64, err error) {
+	turns := make([]chan struct{}, len(pl.chunks)+1)
+	for i := range turns {
+		turns[i] = make(chan struct{})
+	}
+	close(turns[0])
+
+	var next atomic.Int64
+	work := func() {
+		p := &printer{module: numbers, cache: new(textCache)}
+		for i := next.Add(1) - 1; i < int64(len(pl.chunks)); i = next.Add(1) - 1 {
+			p.buf = p.buf[:0]
+			for _, step := range pl.chunks[i] {
+				step(p)
+			}
+			<-turns[i]
+			if err == nil {
+				var n int
+				n, err = w.Write(p.buf)
+				written += int64(n)
+			}
+			close(turns[i+1])
+		}
+	}
+	var others sync.WaitGroup
+	for range min(2*runtime.GOMAXPROCS(0), maxWriters, len(pl.chunks)) - 1 {
+		others.Go(work)
+	}
+	work()
+	others.Wait()
+	return written, err
+}
+
+func (p *printer) moduleHeader(h *Header) {
+	if h.ID != "" && !strings.ContainsAny(h.ID, "\r\n") {
+		p.text("; ModuleID = '")
+		p.text(h.ID)
+		p.text("'\n")
+	}
+	p.headerLine("source_filename = ", h.SourceFilename)
+	p.headerLine("target datalayout = ", h.DataLayout)
+	p.headerLine("target triple = ", h.Triple)
+	p.textIf(h.Asm != "", "\n")
+	for line := range strings.Lines(h.Asm) {
+		p.text("module asm ")
+		p.quoted(strings.TrimSuffix(line, "\n"))
+		p.char('\n')
+	}
+}
+
+func (p *printer) headerLine(label, value string) {
+	p.quotedIf(label, value)
+	p.textIf(value != "", "\n")
+}
+
+func (p *printer) structDefinition(t *Type) {
+	p.structName(t)
+	p.text(" = type ")
+	p.structBody(t)
+	p.char('\n')
+}
+
+// usedComdats returns the comdats of the functions and then those of the variables.
+func usedComdats(globals *globalsByKind) (comdats []Comdat) {
+	seen := map[string]bool{"": true}
+	for _, kind := range [...]GlobalKind{GlobalFunction, GlobalVariable} {
+		for _, g := range globals[kind] {
+			if !seen[g.Comdat.Name] {
+				seen[g.Comdat.Name] = true
+				comdats = append(comdats, g.Comdat)
+			}
+		}
+	}
+	return comdats
+}
