@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -31,10 +32,13 @@ func Find(name string) (string, error) {
 	return "", fmt.Errorf("LLVM 22's %s is not installed", name)
 }
 
+// InCI reports whether every tool must be there.
+func InCI() bool { return os.Getenv("CI") != "" }
+
 // Missing skips the test for want of something that CI installs, or fails it under CI.
 func Missing(tb testing.TB, err error) {
 	tb.Helper()
-	if os.Getenv("CI") != "" {
+	if InCI() {
 		tb.Fatal(err)
 	}
 	tb.Skip(err)
@@ -82,14 +86,16 @@ func Run(tb testing.TB, stdin, tool string, args ...string) string {
 	return result.Stdout
 }
 
+// lliFailure tells lli's own errors from a program that exits with 1.
+var lliFailure = regexp.MustCompile(`(?m)^(\S*lli\S*: |JIT session error)`)
+
 // Execute runs a module's main function under lli. The test fails if lli
 // refuses the module or the program crashes, so two such runs never agree by
 // failing alike.
 func Execute(tb testing.TB, module string) Result {
 	tb.Helper()
-	lli := Tool(tb, "lli")
-	result := Exec(tb, module, lli)
-	if result.ExitCode < 0 || strings.Contains(result.Stderr, lli+":") {
+	result := Exec(tb, module, Tool(tb, "lli"))
+	if result.ExitCode < 0 || lliFailure.MatchString(result.Stderr) {
 		tb.Fatalf("lli: exit code %d\n%s", result.ExitCode, result.Stderr)
 	}
 	return result
