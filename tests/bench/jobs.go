@@ -1,0 +1,29 @@
+package main
+
+// job is one task that passhost and an LLVM tool both do.
+type job struct {
+	name         string
+	inputs       []string // names in recipes
+	tool         string
+	theirs, ours []string // flags, to which "INPUT -o OUTPUT" is added
+}
+
+var (
+	large = []string{"postgres.ll", "libclc.ll", "stb-O0-g.ll", "stb-O2-g.ll", "json-O1-g.ll", "words-O2-g.ll"}
+	small = []string{"kernels-O2.ll"}
+)
+
+// jobs are the rows of the table.
+var jobs = []job{
+	textPasses("verify", large),
+	textPasses("mem2reg", large),
+	textPasses("instnamer", large), // changes every function, so the process boundary costs its most
+	textPasses("verify", small),
+	textPasses("mem2reg", small), // start-up with one plugin
+}
+
+// textPasses is the job of running a pipeline from text to text, beside opt.
+func textPasses(pipeline string, inputs []string) job {
+	flags := []string{"-S", "-passes=" + pipeline}
+	return job{name: pipeline, inputs: inputs, tool: "opt", theirs: flags, ours: flags}
+}
