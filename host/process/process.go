@@ -124,7 +124,7 @@ func (p *Process) Stream() wire.Stream { return stream{p} }
 // from any goroutine; a Send or Recv in progress fails.
 func (p *Process) Close() {
 	p.child.kill()
-	go p.conn.Close() //nolint:errcheck // The other end is dead.
+	go p.conn.Close()
 }
 
 // Wait waits until the plugin has ended and all its output is logged, and returns how it ended.
@@ -137,7 +137,7 @@ func (p *Process) Wait() *ExitError {
 type stream struct{ *Process }
 
 func (s stream) Send(envelope *pb.Envelope) error {
-	err := s.Process.stream.Send(envelope)
+	err := s.stream.Send(envelope)
 	if errors.Is(err, io.EOF) {
 		return s.child.explain(errors.New("the session has ended"))
 	}
@@ -145,7 +145,7 @@ func (s stream) Send(envelope *pb.Envelope) error {
 }
 
 func (s stream) Recv() (*pb.Envelope, error) {
-	envelope, err := s.Process.stream.Recv()
+	envelope, err := s.stream.Recv()
 	if err == nil || errors.Is(err, io.EOF) {
 		return envelope, err
 	}

@@ -95,7 +95,7 @@ func start(tb testing.TB, spec Spec) *Process {
 // privateTempDir points TMPDIR at a folder that must be empty when the test ends.
 func privateTempDir(t *testing.T) {
 	t.Helper()
-	dir, err := os.MkdirTemp("/tmp", "process")
+	dir, err := os.MkdirTemp("/tmp", "process") //nolint:usetesting // t.TempDir can be too long for a socket.
 	if err != nil {
 		t.Fatal(err)
 	}
