@@ -62,6 +62,9 @@ type Field struct {
 // IsRef reports whether the field is stored as a reference.
 func (f *Field) IsRef() bool { return f.Form >= FieldNode }
 
+// IsAlias reports whether the field is an older spelling of some bits of another, whose slot it shares.
+func (f *Field) IsAlias() bool { return f.mask != 0 }
+
 // SetNum stores the field's value in a node's numbers. An older spelling such
 // as a subprogram's isLocal changes only its own bits of the slot.
 func (f *Field) SetNum(nums []uint64, value uint64) {
