@@ -1,0 +1,387 @@
+package generic
+
+import (
+	"cmp"
+	"container/heap"
+	"slices"
+	"strconv"
+
+	"github.com/passhost/passhost/sdk"
+	"github.com/passhost/passhost/sdk/fold"
+	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/transform"
+)
+
+// mem2reg builds SSA form for the allocas that are only loaded and stored.
+//
+//	entry: %x = alloca i32
+//	       store i32 0, ptr %x
+//	       br i1 %c, label %then, label %join        entry: br i1 %c, label %then, label %join
+//	then:  store i32 1, ptr %x                  =>   then:  br label %join
+//	       br label %join                            join:  %x.0 = phi i32 [ 1, %then ], [ 0, %entry ]
+//	join:  %v = load i32, ptr %x
+//
+// Phis go in the iterated dominance frontier of the stores, where the content is
+// live. One walk of the graph then renames all the allocas together.
+var mem2reg = &sdk.FunctionPass{
+	Name:  "mem2reg",
+	Doc:   "promote allocas that are only loaded and stored to SSA values",
+	Needs: sdk.Needs{Opcodes: []ir.Opcode{ir.Alloca}},
+	Run:   runMem2Reg,
+}
+
+func runMem2Reg(pass *sdk.Pass, f *ir.Function) error {
+	// An alloca whose address was kept in a promoted one may be promotable in its turn.
+	for {
+		var slots []slot
+		for in := range f.Entry().Instructions() {
+			if in.Op() == ir.Alloca && obstacle(in) == nil {
+				pass.Passed(in, "Promoted", "promoted an alloca of %s", in.SourceType())
+				slots = append(slots, slot{alloca: in})
+			}
+		}
+		if len(slots) == 0 {
+			break
+		}
+		pass.CountN("Number of allocas promoted", len(slots))
+		pass.CountN("Number of phis inserted", promote(f, slots))
+	}
+	for in := range f.Entry().Instructions() {
+		if in.Op() == ir.Alloca {
+			user := obstacle(in)
+			pass.Missed(user, "NotPromoted", "an alloca of %s stays in memory: this %s is no plain access to all of it", in.SourceType(), user.Op())
+		}
+	}
+	return nil
+}
+
+// obstacle returns a user that keeps an alloca in memory, or nil.
+func obstacle(alloca *ir.Instruction) *ir.Instruction {
+	for use := range alloca.Uses() {
+		switch user := use.User(); user.Op() {
+		case ir.Load, ir.Store:
+			stored := user.Op() == ir.Store && use.Index() == 0
+			if stored || user.Has(ir.Volatile) || user.AccessType() != alloca.SourceType() {
+				return user
+			}
+		case ir.BitCast, ir.AddrSpaceCast, ir.GetElementPtr:
+			for derived := range user.Users() {
+				if !isHint(derived) {
+					return user
+				}
+			}
+		default:
+			if !isHint(user) {
+				return user
+			}
+		}
+	}
+	return nil
+}
+
+// isHint reports whether a user of a pointer only tells the optimizer about it.
+func isHint(user *ir.Instruction) bool {
+	name := user.IntrinsicName()
+	return user.Op() == ir.Call && (transform.IsLifetimeMarker(user) || name == "llvm.assume" || name == "llvm.fake.use")
+}
+
+// dropHints removes a promotable pointer from all but its loads and stores.
+func dropHints(pointer *ir.Instruction) {
+	var users []*ir.Instruction
+	for user := range pointer.Users() {
+		if user.Op() != ir.Load && user.Op() != ir.Store {
+			users = append(users, user)
+		}
+	}
+	for _, user := range users {
+		if user.IntrinsicName() != "llvm.assume" {
+			dropHints(user)
+			user.Erase()
+			continue
+		}
+		bundles := user.Bundles()
+		for i, bundle := range bundles {
+			if slices.Contains(bundle.Inputs, ir.Value(pointer)) {
+				bundles[i].Tag = "ignore"
+			}
+		}
+		user.SetBundles(bundles...)
+		user.ReplaceOperand(pointer, ir.Poison(pointer.Type()))
+	}
+}
+
+// A slot is an alloca that is being promoted.
+type slot struct {
+	alloca    *ir.Instruction
+	variables []transform.StackVariable
+	stores    []*ir.Block // the blocks that store to it
+	loads     []*ir.Block // the blocks that load it before they store to it
+	content   ir.Value    // while renaming
+}
+
+// A promotion is one round of mem2reg.
+type promotion struct {
+	dom    *ir.DomTree
+	slotOf []*slot // by value ID: of an alloca, and of each phi made for it
+	marks  []blockMarks
+	phis   []*ir.Instruction
+	undo   []overwritten // while renaming
+}
+
+// blockMarks holds, for each fact, the last slot of which it was true. So nothing is cleared between slots.
+type blockMarks struct {
+	position                   int
+	stores, live, walked, join *slot
+	renamed                    bool
+}
+
+type overwritten struct {
+	slot    *slot
+	content ir.Value
+}
+
+// promote removes the allocas of slots, and returns the number of phis that it took.
+func promote(f *ir.Function, slots []slot) int {
+	p := promotion{dom: f.Dominators(), slotOf: make([]*slot, f.NumValueIDs()), marks: make([]blockMarks, f.NumBlockIDs())}
+	for i := range slots {
+		s := &slots[i]
+		dropHints(s.alloca)
+		s.variables, s.content = transform.DetachVariables(s.alloca), ir.Undef(s.alloca.SourceType())
+		p.slotOf[s.alloca.ID()] = s
+	}
+	p.findAccesses(f)
+	for i := range slots {
+		p.placePhis(&slots[i])
+	}
+	p.rename(f.Entry())
+	for _, s := range slots {
+		s.alloca.ReplaceAllUsesWith(ir.Poison(s.alloca.Type()))
+		s.alloca.Erase()
+	}
+	return len(p.phis) - p.erasePointlessPhis()
+}
+
+// slotFor returns the slot of an alloca or a phi, or nil.
+func (p *promotion) slotFor(v ir.Value) *slot {
+	if in, ok := v.(*ir.Instruction); ok && in.ID() < len(p.slotOf) {
+		return p.slotOf[in.ID()]
+	}
+	return nil
+}
+
+// accessed returns the slot that in loads or stores, or nil.
+func (p *promotion) accessed(in *ir.Instruction) *slot {
+	if s := p.slotFor(in.Pointer()); s != nil && in.Pointer() == s.alloca { // and not a phi of the slot's content
+		return s
+	}
+	return nil
+}
+
+// findAccesses lists the blocks that load and store each slot. It erases the accesses that cannot run.
+func (p *promotion) findAccesses(f *ir.Function) {
+	endsWith := func(blocks []*ir.Block, b *ir.Block) bool { return len(blocks) > 0 && blocks[len(blocks)-1] == b }
+	position := 0
+	for b := range f.Blocks() {
+		position++
+		p.marks[b.ID()].position = position
+		for in := range b.Instructions() {
+			switch s := p.accessed(in); {
+			case s == nil:
+			case !p.dom.Reachable(b):
+				in.ReplaceAllUsesWith(ir.Poison(in.AccessType()))
+				in.Erase()
+			case endsWith(s.stores, b):
+			case in.Op() == ir.Store:
+				s.stores = append(s.stores, b)
+			case !endsWith(s.loads, b):
+				s.loads = append(s.loads, b)
+			}
+		}
+	}
+}
+
+func (p *promotion) placePhis(s *slot) {
+	// Most slots are stored in one block that comes before all loads, and need no phi.
+	if len(s.stores) == 0 || len(s.stores) == 1 && !slices.ContainsFunc(s.loads, func(b *ir.Block) bool {
+		return b == s.stores[0] || !p.dom.Dominates(s.stores[0], b)
+	}) {
+		return
+	}
+	p.markLive(s)
+	joins := p.frontier(s)
+	slices.SortFunc(joins, func(a, b *ir.Block) int { return cmp.Compare(p.marks[a.ID()].position, p.marks[b.ID()].position) })
+	for version, b := range joins {
+		phi := ir.AtStart(b).Phi(s.alloca.SourceType()).Named(s.alloca.Name() + "." + strconv.Itoa(version))
+		p.slotOf = append(p.slotOf, make([]*slot, phi.ID()+1-len(p.slotOf))...)
+		p.slotOf[phi.ID()], p.phis = s, append(p.phis, phi)
+	}
+}
+
+// markLive marks the blocks that store to s, and those on entry to which its content may still be loaded.
+func (p *promotion) markLive(s *slot) {
+	for _, b := range s.stores {
+		p.marks[b.ID()].stores = s
+	}
+	for _, b := range s.loads {
+		p.marks[b.ID()].live = s
+	}
+	for stack := s.loads; len(stack) > 0; {
+		for _, pred := range p.dom.Preds(pop(&stack)) {
+			if marks := &p.marks[pred.ID()]; marks.live != s && marks.stores != s {
+				marks.live, stack = s, append(stack, pred)
+			}
+		}
+	}
+}
+
+func pop[T any](stack *[]T) T {
+	top := (*stack)[len(*stack)-1]
+	*stack = (*stack)[:len(*stack)-1]
+	return top
+}
+
+// frontier returns the live blocks in the iterated dominance frontier of the stores to s.
+//
+// This is Sreedhar and Gao's method: take the definitions deepest first, and look
+// under each in the dominator tree for edges that lead no deeper than it. Only
+// where s is live can a definition reach such an edge, so the rest is not searched.
+func (p *promotion) frontier(s *slot) (joins []*ir.Block) {
+	roots := &blockHeap{p.dom, s.stores}
+	heap.Init(roots)
+	var stack []*ir.Block
+	for roots.Len() > 0 {
+		root := heap.Pop(roots).(*ir.Block)
+		level := p.dom.Level(root)
+		if level == 0 { // the entry has no frontier
+			break
+		}
+		p.marks[root.ID()].walked = s
+		for stack = append(stack, root); len(stack) > 0; {
+			b := pop(&stack)
+			for succ := range b.Succs() {
+				if marks := &p.marks[succ.ID()]; marks.live == s && marks.join != s && p.dom.Level(succ) <= level {
+					marks.join, joins = s, append(joins, succ)
+					if marks.stores != s {
+						heap.Push(roots, succ)
+					}
+				}
+			}
+			for _, child := range p.dom.Children(b) {
+				if marks := &p.marks[child.ID()]; marks.live == s && marks.walked != s {
+					marks.walked, stack = s, append(stack, child)
+				}
+			}
+		}
+	}
+	return joins
+}
+
+// rename walks the graph depth first with the content of every slot, which it rolls back when it backtracks.
+func (p *promotion) rename(entry *ir.Block) {
+	type edge struct {
+		from, to *ir.Block
+		undoLen  int
+	}
+	for stack := []edge{{to: entry}}; len(stack) > 0; {
+		e := pop(&stack)
+		for len(p.undo) > e.undoLen {
+			old := pop(&p.undo)
+			old.slot.content = old.content
+		}
+		for phi := range e.to.Phis() {
+			if s := p.slotFor(phi); s != nil {
+				phi.AddIncoming(s.content, e.from)
+			}
+		}
+		if marks := &p.marks[e.to.ID()]; !marks.renamed {
+			marks.renamed = true
+			p.renameBlock(e.to)
+			term := e.to.Terminator()
+			for i := term.NumSuccs() - 1; i >= 0; i-- {
+				stack = append(stack, edge{e.to, term.Succ(i), len(p.undo)})
+			}
+		}
+	}
+	for _, phi := range p.phis {
+		for _, pred := range p.dom.Preds(phi.Block()) {
+			if !p.dom.Reachable(pred) {
+				phi.AddIncoming(ir.Poison(phi.Type()), pred)
+			}
+		}
+	}
+}
+
+func (p *promotion) renameBlock(b *ir.Block) {
+	var start *ir.Builder
+	if first := b.FirstNonPhi(); first.Op() != ir.CatchSwitch { // which leaves no room for a debug record
+		start = ir.AtStart(b)
+	}
+	for in := range b.Instructions() {
+		switch in.Op() {
+		case ir.Phi:
+			if s := p.slotFor(in); s != nil {
+				p.define(s, in, start, nil)
+			}
+		case ir.Load:
+			if s := p.accessed(in); s != nil {
+				in.ReplaceAllUsesWith(s.content)
+				in.Erase()
+			}
+		case ir.Store:
+			if s := p.accessed(in); s != nil {
+				p.define(s, in.Operand(0), ir.Before(in), in)
+				in.Erase()
+			}
+		}
+	}
+}
+
+// define gives s a new content, and tells the debugger so at the given place, if there is one.
+func (p *promotion) define(s *slot, content ir.Value, at *ir.Builder, store *ir.Instruction) {
+	p.undo = append(p.undo, overwritten{s, s.content})
+	s.content = content
+	if at == nil {
+		return
+	}
+	for i := range s.variables {
+		s.variables[i].Describe(at, content, store)
+	}
+}
+
+// erasePointlessPhis erases the new phis that turned out to have one value, and returns their number.
+func (p *promotion) erasePointlessPhis() (erased int) {
+	var again transform.Worklist
+	simplify := func(phi *ir.Instruction) {
+		value := fold.Phi(phi, p.dom)
+		if value == nil {
+			return
+		}
+		for user := range phi.Users() {
+			if p.slotFor(user) != nil {
+				again.Add(user)
+			}
+		}
+		phi.ReplaceAllUsesWith(value)
+		phi.Erase()
+		erased++
+	}
+	for _, phi := range p.phis {
+		simplify(phi)
+	}
+	for phi := range again.Drain() {
+		simplify(phi)
+	}
+	return erased
+}
+
+// A blockHeap yields blocks deepest first in the dominator tree.
+type blockHeap struct {
+	dom    *ir.DomTree
+	blocks []*ir.Block
+}
+
+func (h *blockHeap) Len() int           { return len(h.blocks) }
+func (h *blockHeap) Less(i, j int) bool { return h.dom.Level(h.blocks[i]) > h.dom.Level(h.blocks[j]) }
+func (h *blockHeap) Swap(i, j int)      { h.blocks[i], h.blocks[j] = h.blocks[j], h.blocks[i] }
+func (h *blockHeap) Push(b any)         { h.blocks = append(h.blocks, b.(*ir.Block)) }
+func (h *blockHeap) Pop() any           { return pop(&h.blocks) }

@@ -1,0 +1,19 @@
+// Package generic is the plugin of the passes that suit every target. Each pass
+// has a file of its own, and uses only the public SDK, as a third party's would.
+package generic
+
+import "github.com/passhost/passhost/sdk"
+
+// Plugin is what the generic plugin offers to the host.
+var Plugin = sdk.Plugin{
+	Name:    "generic",
+	Version: "1.0.0",
+	Passes: sdk.Passes{
+		dce,
+		expandConstexpr,
+		instnamer,
+		instsimplify,
+		mem2reg,
+		simplifycfg,
+	},
+}
