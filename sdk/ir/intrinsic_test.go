@@ -3,7 +3,10 @@ package ir
 import (
 	"maps"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/passhost/passhost/tests/llvmtest"
 )
 
 func TestLookupIntrinsic(t *testing.T) {
@@ -84,5 +87,40 @@ func TestRenamingForgetsIntrinsic(t *testing.T) {
 	g.SetName("llvm.debugtrap")
 	if g.Intrinsic() == before {
 		t.Error("the global still declares llvm.trap")
+	}
+}
+
+// TestIntrinsicsAgreeWithLLVM relies on opt to rename an intrinsic that is
+// mangled wrongly, and to replace the attributes of one whose signature is right.
+func TestIntrinsicsAgreeWithLLVM(t *testing.T) {
+	m := NewModule()
+	var declared []*Global
+	for _, name := range intrinsicNames() {
+		if !strings.HasPrefix(name, "llvm.dbg.") { // opt drops these declarations
+			declared = append(declared, m.DeclareIntrinsic(name, sampleOverloads(m, LookupIntrinsic(name))...))
+		}
+	}
+	pair := m.Struct([]*Type{m.Primitive(BFloatType), ArrayOf(2, m.Primitive(FP80Type))}, false)
+	for _, overload := range []*Type{
+		pair, m.NamedStruct(StructName{Name: "s"}, []*Type{pair}, false),
+		ScalableVectorOf(2, m.Pointer(3)), m.Target("dx.TypedBuffer", []*Type{pair}, []uint32{1, 0}),
+	} {
+		declared = append(declared, m.DeclareIntrinsic("llvm.ssa.copy", overload))
+	}
+	m.globals = declared // without waiting for calls to list them
+
+	lines := func(module string) []string { return strings.Split(module[strings.Index(module, "%s = type"):], "\n") }
+	got := lines(m.String())
+	for _, g := range declared {
+		g.Attrs = nil
+	}
+	want := lines(llvmtest.Run(t, m.String(), "opt", "-S"))
+	for i := range min(len(got), len(want)) {
+		if got[i] != want[i] {
+			t.Fatalf("got  %s\nwant %s", got[i], want[i])
+		}
+	}
+	if len(got) != len(want) {
+		t.Errorf("got %d lines, want %d", len(got), len(want))
 	}
 }
