@@ -22,7 +22,7 @@ import (
 type child struct {
 	spec      Spec
 	cmd       *exec.Cmd
-	kill      context.CancelFunc
+	cancel    context.CancelFunc // kills it soon, or keeps it from starting
 	socketDir string
 
 	output       *output
@@ -33,18 +33,18 @@ type child struct {
 }
 
 func newChild(ctx context.Context, spec Spec) *child {
-	ctx, kill := context.WithCancel(ctx)
-	c := &child{spec: spec, done: make(chan struct{})}
-	c.cmd = exec.CommandContext(ctx, withoutLookup(spec.Path), spec.Args...)
-	c.cmd.Cancel = func() error { return killGroup(c.cmd.Process) }
-	c.kill = func() {
-		// Cancelling alone would leave the signal to a goroutine, which a host that is exiting may never run.
-		if c.running() {
-			_ = killGroup(c.cmd.Process)
-		}
-		kill()
+	ctx, cancel := context.WithCancel(ctx)
+	cmd := exec.CommandContext(ctx, withoutLookup(spec.Path), spec.Args...)
+	cmd.Cancel = func() error { return killGroup(cmd.Process) }
+	return &child{spec: spec, cmd: cmd, cancel: cancel, done: make(chan struct{})}
+}
+
+// kill sends the signal itself: cancel leaves that to a goroutine, which a host that is exiting may never run.
+func (c *child) kill() {
+	if c.running() {
+		_ = killGroup(c.cmd.Process)
 	}
-	return c
+	c.cancel()
 }
 
 // prepare completes the command, given what go-plugin wants passed to the plugin.

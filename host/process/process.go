@@ -14,6 +14,7 @@ import (
 	"io"
 	"net"
 	"os/exec"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -32,6 +33,21 @@ const (
 	// exitGrace is how long a plugin that has hung up gets to finish dying.
 	exitGrace = time.Second
 )
+
+var (
+	// starting is read-locked by each Start that has a socket folder on disk.
+	starting       sync.RWMutex
+	aborted, abort = context.WithCancel(context.Background())
+)
+
+// AbortAll fails every Start, now and later, and returns once their socket
+// folders are gone. It is for a signal handler that is about to exit; plugins
+// that have started need no cleaning up.
+func AbortAll() {
+	abort()
+	starting.Lock()
+	defer starting.Unlock()
+}
 
 // Spec says how to start a plugin.
 type Spec struct {
@@ -87,7 +103,14 @@ func open(c *child) (*Process, error) {
 // connect launches the child and dials the socket that it announces. Once
 // connected, the socket needs no name, so nothing stays on disk to clean up.
 func connect(c *child) (net.Conn, error) {
+	starting.RLock()
+	defer starting.RUnlock()
+	if err := aborted.Err(); err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(aborted, c.cancel)()
 	defer c.removeSocketDir()
+
 	client := plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
 		VersionedPlugins: map[int]plugin.PluginSet{wire.ProtocolVersion: {}},

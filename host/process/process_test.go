@@ -248,6 +248,29 @@ func TestCancelDuringStart(t *testing.T) {
 	}
 }
 
+func TestAbortAllCleansUpAtOnce(t *testing.T) {
+	privateTempDir(t)
+	t.Cleanup(func() { aborted, abort = context.WithCancel(context.Background()) })
+	failed := make(chan error)
+	go func() {
+		_, err := Start(t.Context(), shell("sleep 60"))
+		failed <- err
+	}()
+	hasFolder := func() bool {
+		entries, _ := os.ReadDir(os.TempDir())
+		return len(entries) > 0
+	}
+	for !hasFolder() {
+		time.Sleep(time.Millisecond)
+	}
+	if AbortAll(); hasFolder() {
+		t.Error("the socket folder is still there")
+	}
+	if <-failed == nil {
+		t.Error("Start succeeded")
+	}
+}
+
 func TestCloseKillsStoppedPluginAndItsChildren(t *testing.T) {
 	pidFile := filepath.Join(t.TempDir(), "pid")
 	spec := shell(`sleep 60 & echo $! >"$1"; ROLE=hang exec "$0"`)
