@@ -184,6 +184,19 @@ func (m *Module) pendingDeclaration(name string) *Global {
 	return m.pending[name]
 }
 
+// List appends g to the globals if it is a new declaration from [Module.Declare], and reports whether it was one.
+// It is for a reader that has an order of its own, and must not be called while workers run.
+func (g *Global) List() bool {
+	m := g.mod
+	if g.listed || m.pending[g.name] != g {
+		return false
+	}
+	delete(m.pending, g.name)
+	g.listed, m.byName[g.name] = true, g
+	m.globals = append(m.globals, g)
+	return true
+}
+
 // ListDeclarations appends the new declarations that are used to the globals, in
 // order of first use, and reports whether there were any. Readers and the pass
 // manager call it when their workers are done.
@@ -199,10 +212,8 @@ func (m *Module) ListDeclarations() bool {
 			return
 		}
 		seen.Set(c, true)
-		if g := c.global; g != nil && !g.listed && m.pending[g.name] == g {
-			delete(m.pending, g.name)
-			g.listed, m.byName[g.name] = true, g
-			m.globals = append(m.globals, g)
+		if c.global != nil {
+			c.global.List()
 		}
 		for _, op := range c.ops {
 			visit(op)
