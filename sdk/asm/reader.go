@@ -1,0 +1,214 @@
+package asm
+
+import (
+	"cmp"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/passhost/passhost/sdk/diag"
+	"github.com/passhost/passhost/sdk/ir"
+)
+
+// A reader holds what the parsers of one module share. Each table is filled in one step and only read afterwards.
+type reader struct {
+	source   diag.Source
+	opts     Options
+	mod      *ir.Module
+	entities entityIndex
+	parsers  []*parser // one for each worker
+
+	layout    *ir.DataLayout
+	hasLayout bool // the layout is the target's, so it can supply alignments
+
+	namedTypes map[symbol]*namedType
+	comdats    map[string]ir.Comdat
+	groups     map[uint32]*ir.AttrSet
+	globals    []globalDef // parallel to entities[entityGlobal]
+	unnamed    map[uint32]*ir.Global
+	retired    map[string]*retiredIntrinsic
+	nodes      nodeTable
+
+	nodePositions func() *ir.EntityMap[int32] // computed on first use
+
+	verifying bool // all but the bodies has been read without a fault
+	stripping bool // debug information is being dropped
+
+	mu        sync.Mutex // guards the rest
+	fault     *fault
+	stripped  int // where the first debug information was dropped, plus one
+	addressed map[*ir.Global]*addressedBlocks
+	opaque    map[intrinsicKey]*ir.Global
+}
+
+// A symbol is what follows a sigil: a name or, if that is empty, a number.
+type symbol struct {
+	name string
+	id   uint32
+}
+
+// A fault is a complaint about the input.
+type fault struct {
+	class   faultClass
+	pos     int
+	message string
+}
+
+// A faultClass ranks faults. One of an earlier class may well be the cause of one of a later class, wherever that is.
+type faultClass uint8
+
+const (
+	faultSyntax faultClass = iota
+	faultReference
+	faultInvalid
+	faultDebugInfo
+)
+
+func newReader(source diag.Source, opts Options) *reader {
+	r := &reader{
+		source:     source,
+		opts:       opts,
+		mod:        ir.NewModule(),
+		namedTypes: map[symbol]*namedType{},
+		comdats:    map[string]ir.Comdat{},
+		groups:     map[uint32]*ir.AttrSet{},
+		unnamed:    map[uint32]*ir.Global{},
+		retired:    map[string]*retiredIntrinsic{},
+		addressed:  map[*ir.Global]*addressedBlocks{},
+		opaque:     map[intrinsicKey]*ir.Global{},
+	}
+	r.mod.ID, r.mod.SourceFilename = source.Name, source.Name
+	r.nodePositions = sync.OnceValue(r.locateNodes)
+	workers := min(runtime.GOMAXPROCS(0), len(source.Text)/minBatchText+1)
+	r.entities = index(source.Text, workers)
+
+	firstLine, _, _ := strings.Cut(source.Text, "\n")
+	for range workers {
+		r.parsers = append(r.parsers, newParser(r, strings.HasSuffix(firstLine, "\r")))
+	}
+	return r
+}
+
+// read goes through every step even after a fault, since a later step may find one that comes before it.
+func (r *reader) read() {
+	r.inOrder(entityUnknown, func(p *parser, _ int) { p.expectEnd() })
+	r.readTarget()
+	r.readTypes()
+	r.inOrder(entityComdat, func(p *parser, _ int) { p.comdatDefinition() })
+	r.inOrder(entityGroup, func(p *parser, _ int) { p.groupDefinition() })
+	r.inOrder(entitySummary, func(p *parser, _ int) { p.summaryEntry() })
+
+	r.readHeads()
+	r.retireIntrinsics()
+	r.readMetadata()
+	r.inParallel(entityGlobal, func(p *parser, i int) { p.globalTail(&r.globals[i]) })
+	r.inOrder(entityUseList, func(p *parser, _ int) { p.moduleUseListOrder() })
+
+	r.readCode()
+}
+
+// report keeps f if it is the foremost fault so far.
+func (r *reader) report(f fault) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	old := r.fault
+	if old == nil || cmp.Or(cmp.Compare(f.class, old.class), f.pos-old.pos, strings.Compare(f.message, old.message)) < 0 {
+		r.fault = &f
+	}
+}
+
+// inOrder parses each entity of a kind on the calling goroutine.
+func (r *reader) inOrder(kind entityKind, parse func(p *parser, i int)) {
+	for i, e := range r.entities[kind] {
+		r.parsers[0].run(e, i, parse)
+	}
+}
+
+// minBatchText is the least text that is worth handing to a worker.
+const minBatchText = 32 << 10
+
+// inParallel parses each entity of a kind on some worker.
+func (r *reader) inParallel(kind entityKind, parse func(p *parser, i int)) {
+	entities := r.entities[kind]
+	batches := []int{0}
+	for i, e := range entities {
+		if e.end-entities[batches[len(batches)-1]].start >= minBatchText || i == len(entities)-1 {
+			batches = append(batches, i+1)
+		}
+	}
+
+	var taken atomic.Int64
+	work := func(p *parser) {
+		for batch := int(taken.Add(1)); batch < len(batches); batch = int(taken.Add(1)) {
+			for i := batches[batch-1]; i < batches[batch]; i++ {
+				p.run(entities[i], i, parse)
+			}
+		}
+	}
+	var workers sync.WaitGroup
+	for _, p := range r.parsers[1:min(len(r.parsers), len(batches))] {
+		workers.Go(func() { work(p) })
+	}
+	work(r.parsers[0])
+	workers.Wait()
+}
+
+func (r *reader) readTarget() {
+	m, layoutPos := r.mod, 0
+	var asm strings.Builder
+	r.inOrder(entityTarget, func(p *parser, _ int) {
+		switch {
+		case p.acceptWord("source_filename"):
+			m.SourceFilename = p.assignedString()
+		case p.acceptWord("module"):
+			p.expectWord("asm")
+			asm.WriteString(p.stringLiteral())
+			if asm.Len() > 0 && !strings.HasSuffix(asm.String(), "\n") {
+				asm.WriteByte('\n')
+			}
+		case p.acceptWord("target") && p.acceptWord("triple"):
+			m.Triple = p.assignedString()
+		case p.acceptWord("datalayout"):
+			layoutPos, m.DataLayout = p.pos, p.assignedString()
+		default:
+			p.expected("'triple' or 'datalayout'")
+		}
+		p.expectEnd()
+	})
+	m.Asm, m.Triple = asm.String(), cmp.Or(r.opts.Triple, m.Triple)
+
+	if r.opts.OnTriple != nil {
+		r.opts.OnTriple(m.Triple)
+	}
+	if m.DataLayout == "" && r.opts.DefaultLayout != nil {
+		m.DataLayout = r.opts.DefaultLayout(m.Triple)
+	}
+	if _, err := ir.ParseDataLayout(m.DataLayout); err != nil {
+		r.report(fault{faultSyntax, layoutPos, err.Error()})
+	}
+	r.layout, r.hasLayout = m.Layout(), m.DataLayout != "" || m.Triple == ""
+}
+
+func (p *parser) assignedString() string {
+	p.expect('=')
+	return p.stringLiteral()
+}
+
+// summaryEntry passes over an entry of a ThinLTO summary. Like opt, the reader does not keep them.
+func (p *parser) summaryEntry() {
+	p.next()
+	p.expect('=')
+	switch tag, pos := p.fieldName(); tag {
+	case "flags", "blockcount":
+		p.uint64()
+	case "gv", "module", "typeid":
+		if p.tok != '(' {
+			p.expected("'('")
+		}
+		p.seek(parens.skip(p.src, p.end))
+	default:
+		p.failAt(pos, "expected 'gv', 'module', 'typeid', 'flags' or 'blockcount'")
+	}
+	p.expectEnd()
+}
