@@ -2,10 +2,16 @@ package sdk
 
 import "github.com/passhost/passhost/sdk/wire/pb"
 
-// passInfo hides the generated type from the exported [Passes].
-type passInfo = *pb.Pass
+// A declaredPass is a pass of any kind.
+type declaredPass interface {
+	name() string
+	describe() *pb.Pass
+}
 
-func (p *FunctionPass) describe() passInfo {
+func (p *FunctionPass) name() string { return p.Name }
+func (p *ModulePass) name() string   { return p.Name }
+
+func (p *FunctionPass) describe() *pb.Pass {
 	info := &pb.Pass{
 		Kind: pb.Pass_FUNCTION, Name: p.Name, Aliases: p.Aliases, Doc: p.Doc, Required: p.Required,
 		Options: p.Options.describe(), NeedsFeatures: uint32(p.Needs.Features),
@@ -16,7 +22,7 @@ func (p *FunctionPass) describe() passInfo {
 	return info
 }
 
-func (p *ModulePass) describe() passInfo {
+func (p *ModulePass) describe() *pb.Pass {
 	return &pb.Pass{
 		Kind: pb.Pass_MODULE, Name: p.Name, Aliases: p.Aliases, Doc: p.Doc, Required: p.Required,
 		Options: p.Options.describe(),

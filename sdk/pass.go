@@ -18,8 +18,8 @@ type Pass struct {
 	Target Target
 
 	step     *pb.Step
-	index    uint32 // of the step in its request
-	function string // the one being worked on, if this is not a module pass
+	index    uint32     // of the step in its request
+	function *ir.Global // the one being worked on, if this is not a module pass
 	counters []*pb.Counter
 	notes    []*pb.Note
 }
@@ -89,8 +89,14 @@ func (o passOutput) Write(text []byte) (int, error) {
 }
 
 func (p *Pass) note(kind pb.Note_Kind, at ir.Value, name, text string) {
-	note := &pb.Note{Kind: kind, Step: p.index, Name: name, Text: []byte(text), Function: []byte(p.function)}
+	note := &pb.Note{Kind: kind, Step: p.index, Name: name, Text: []byte(text)}
+	if at == nil && p.function != nil {
+		at = p.function.Addr()
+	}
 	owner, loc := locate(at)
+	if p.function != nil {
+		owner = p.function
+	}
 	if owner != nil && owner.IsFunction() {
 		note.Function = []byte(owner.Name())
 	}

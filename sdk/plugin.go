@@ -32,7 +32,7 @@ type Plugin struct {
 }
 
 // Passes lists a plugin's passes: each a [*FunctionPass] or a [*ModulePass].
-type Passes []interface{ describe() passInfo }
+type Passes []declaredPass
 
 // A FunctionPass works on one function at a time.
 //

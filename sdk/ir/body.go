@@ -54,9 +54,10 @@ type Features uint32
 
 // The features. The values are part of the protocol.
 const (
-	HasCycle        Features = 1 << iota // some branch goes backwards, as one in every loop must
-	HasVector                            // some type is or contains a vector
-	HasConstantExpr                      // some operand is or contains a constant expression
+	HasCycle          Features = 1 << iota // some branch goes backwards, as one in every loop must
+	HasVector                              // some type is or contains a vector
+	HasConstantExpr                        // some operand is or contains a constant expression
+	HasAddressedBlock                      // some block has a token
 )
 
 // Has reports whether the body has any of the features.

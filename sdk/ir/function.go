@@ -45,9 +45,12 @@ func (g *Global) Define() *Function {
 }
 
 // Open unpacks the body of g, which must have one.
-func (g *Global) Open() *Function {
-	f := newFunction(g)
-	f.unpack(g.Body())
+func (g *Global) Open() *Function { return Definition{g, g.Body()}.Open() }
+
+// Open unpacks the body as that of the global.
+func (d Definition) Open() *Function {
+	f := newFunction(d.Global)
+	f.unpack(d.Body)
 	return f
 }
 

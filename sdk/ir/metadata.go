@@ -96,7 +96,7 @@ func (m *Module) internNode(kind MetadataKind, refs []*Metadata, nums []uint64, 
 // fetch makes sure that the fields of n are in this process.
 func (n *Metadata) fetch() {
 	if n.remote.Load() {
-		n.mod.link.fetchNode(n)
+		n.mod.link.fetch(n)
 	}
 }
 
@@ -160,7 +160,7 @@ func (n *Metadata) Numbers() []uint64 {
 }
 
 func (n *Metadata) field(name string) *Field {
-	if !n.IsNode() || n.kind.Schema() == nil {
+	if !n.IsNode() {
 		return nil
 	}
 	field, _ := n.kind.Schema().Field(name)

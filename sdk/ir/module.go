@@ -14,8 +14,8 @@ type Module struct {
 
 	globals []*Global
 	byName  map[string]*Global
-	suffix  int  // the last number that made a name unique
-	frozen  bool // function passes are running
+	suffix  int         // the last number that made a name unique
+	frozen  atomic.Bool // function passes are running
 
 	pendingMu sync.Mutex
 	pending   map[string]*Global // declared, and not yet listed
@@ -153,7 +153,7 @@ func (m *Module) RemoveGlobals(remove func(*Global) bool) {
 }
 
 func (m *Module) mustBeEditable() {
-	if m.frozen {
+	if m.frozen.Load() {
 		panic("ir: a function pass may add a global only with Declare; use a module pass")
 	}
 }
@@ -205,32 +205,37 @@ func (m *Module) ListDeclarations() bool {
 		return false
 	}
 	before := len(m.globals)
+	m.eachUsedGlobal((*Global).List)
+	return len(m.globals) > before
+}
+
+// eachUsedGlobal visits the globals that bodies and initializers refer to, in order of first use.
+func (m *Module) eachUsedGlobal(visit func(*Global)) {
 	var seen EntityMap[bool]
-	var visit func(c *Constant)
-	visit = func(c *Constant) {
+	var walk func(c *Constant)
+	walk = func(c *Constant) {
 		if c == nil || seen.Get(c) {
 			return
 		}
 		seen.Set(c, true)
 		if c.global != nil {
-			c.global.List()
+			visit(c.global)
 		}
 		for _, op := range c.ops {
-			visit(op)
+			walk(op)
 		}
 	}
-	for _, g := range m.globals[:before] {
+	for _, g := range m.globals {
 		for _, c := range g.constants() {
-			visit(c)
+			walk(c)
 		}
 		if g.body == nil {
 			continue
 		}
 		for _, ref := range g.body.Refs {
 			if c, ok := ref.(*Constant); ok {
-				visit(c)
+				walk(c)
 			}
 		}
 	}
-	return len(m.globals) > before
 }

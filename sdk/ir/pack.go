@@ -34,6 +34,9 @@ func (f *Function) Pack() (*Body, error) {
 		p.string(b.name)
 		p.words = append(p.words, b.token, 0)
 		count := len(p.words) - 1
+		if b.token != 0 {
+			p.body.features |= HasAddressedBlock
+		}
 		for in := b.first; in != nil; in = in.next {
 			p.instruction(in)
 			p.words[count]++

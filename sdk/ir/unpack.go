@@ -1,41 +1,14 @@
 package ir
 
-import (
-	"errors"
-	"fmt"
-	"runtime"
-)
-
 // An unpacker turns a Body into a Function.
 type unpacker struct {
+	cursor
 	fn           *Function
 	refs         []Entity
-	words        []uint32
-	next         int
-	text         string
 	instructions []Instruction
 	blocks       []Block
 	operands     []Value
 }
-
-var errMalformed = errors.New("malformed IR")
-
-// catchMalformed turns a decoder's failed bounds check or type assertion into an
-// error. Go makes those checks anyway, so decoders do not repeat them.
-func catchMalformed(err *error) {
-	switch failure := recover().(type) {
-	case nil:
-	case runtime.Error:
-		*err = fmt.Errorf("%w: %w", errMalformed, failure)
-	case malformed:
-		*err = fmt.Errorf("%w: %s", errMalformed, string(failure))
-	default:
-		panic(failure)
-	}
-}
-
-// malformed is what a decoder panics with when a check of its own fails.
-type malformed string
 
 // OpenUntrusted unpacks body, which may be anything, as a new version of g. The result is not verified.
 func (g *Global) OpenUntrusted(body *Body) (f *Function, err error) {
@@ -52,7 +25,7 @@ func (g *Global) OpenUntrusted(body *Body) (f *Function, err error) {
 }
 
 func (f *Function) unpack(body *Body) {
-	u := unpacker{fn: f, refs: body.Refs, words: body.Words, text: body.Text}
+	u := unpacker{cursor: cursor{words: body.Words, text: body.Text}, fn: f, refs: body.Refs}
 	args, blocks, instructions, operands := u.count(), u.count(), u.count(), u.count()
 	f.addArguments(args)
 	u.blocks = f.arena.blocks.take(blocks)
@@ -92,28 +65,6 @@ func (f *Function) unpack(body *Body) {
 	if done != instructions || u.next != len(u.words) {
 		panic(malformed("the body's counts do not match its contents"))
 	}
-}
-
-func (u *unpacker) word() uint32 {
-	w := u.words[u.next]
-	u.next++
-	return w
-}
-
-// count reads the number of things that follow, each of which takes a word at least.
-func (u *unpacker) count() int {
-	n := int(u.word())
-	if n > len(u.words)-u.next {
-		panic(malformed("a count exceeds the size of the body"))
-	}
-	return n
-}
-
-func (u *unpacker) string() string {
-	n := u.word()
-	s := u.text[:n]
-	u.text = u.text[n:]
-	return s
 }
 
 func (u *unpacker) typ() *Type { return u.refs[u.word()].(*Type) }
@@ -164,9 +115,7 @@ func (u *unpacker) instruction(in *Instruction) {
 func (u *unpacker) extra(in *Instruction) {
 	x := u.fn.arena.extras.one()
 	x.scope = u.string()
-	count := u.count()
-	x.indices = u.words[u.next : u.next+count : u.next+count]
-	u.next += count
+	x.indices = u.run(u.count())
 	inputs := 0
 	for range u.count() {
 		bundle := bundleInfo{u.string(), int(u.word())}

@@ -1,0 +1,120 @@
+package sdk
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire"
+	"github.com/passhost/passhost/sdk/wire/pb"
+)
+
+// Serve runs the program as a plugin. It is all that main has to call.
+func Serve(p Plugin) {
+	wire.TuneCollector()
+	wire.Serve(p.Service().Serve)
+}
+
+// Service returns p as a host sees it. It is for hosts and test drivers; a plugin has no use for it.
+func (p Plugin) Service() wire.Service {
+	return wire.Service{
+		Manifest: p.describe(),
+		Serve: func(stream wire.Stream, log hclog.Logger) error {
+			s := &session{plugin: p, log: log, conn: wire.NewConn(stream), mirrors: map[uint32]*ir.Link{}}
+			if err := s.conn.Run(s); !errors.Is(err, wire.ErrClosed) {
+				return err
+			}
+			return nil
+		},
+	}
+}
+
+// A session is the plugin's end of its connection to the host.
+type session struct {
+	plugin Plugin
+	log    hclog.Logger
+	conn   *wire.Conn
+
+	mu      sync.Mutex
+	mirrors map[uint32]*ir.Link
+}
+
+func (s *session) mirror(module uint32) *ir.Link {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.mirrors[module] == nil {
+		s.mirrors[module] = ir.NewMirror(remote{s.conn, module})
+	}
+	return s.mirrors[module]
+}
+
+// Decode implements [wire.Handler].
+func (s *session) Decode(envelope *pb.Envelope) (*ir.Decoded, error) {
+	if envelope.GetRecords() == nil {
+		return new(ir.Decoded), nil
+	}
+	return s.mirror(envelope.GetModule()).Decode(wire.FromProto(envelope.GetRecords()))
+}
+
+// Serve implements [wire.Handler].
+func (s *session) Serve(request wire.Message) {
+	response := new(pb.Response)
+	var results *pb.Results
+	var err error
+	switch kind := request.GetRequest().GetKind().(type) {
+	case *pb.Request_Hello:
+		for _, op := range kind.Hello.GetOpcodes() {
+			info := ir.OpcodeInfo{Name: op.GetName(), Traits: ir.Traits(op.GetTraits()), Flags: ir.Flags(op.GetFlags())}
+			ir.LearnOpcode(ir.Opcode(op.GetCode()), info)
+		}
+		response.Kind = &pb.Response_Manifest{Manifest: s.plugin.describe()}
+	case *pb.Request_RunFunctions:
+		results, err = s.runFunctions(s.mirror(request.GetModule()), kind.RunFunctions, request.Decoded.Bodies)
+	case *pb.Request_RunModule:
+		results, err = s.runModule(s.mirror(request.GetModule()), kind.RunModule)
+	case *pb.Request_CloseModule:
+		s.mu.Lock()
+		delete(s.mirrors, request.GetModule())
+		s.mu.Unlock()
+	default:
+		err = errors.New("the plugin does not know this request; rebuild it with a newer SDK")
+	}
+	if err != nil {
+		s.conn.Refuse(request, err)
+		return
+	}
+	if results != nil {
+		response.Kind = &pb.Response_Results{Results: results}
+	}
+	s.conn.Reply(request, response, nil)
+}
+
+// findPass returns the plugin's pass of type P that a step names.
+func findPass[P any](plugin Plugin, step *pb.Step) (pass P, err error) {
+	i := slices.IndexFunc(plugin.Passes, func(p declaredPass) bool { return p.name() == step.GetPass() })
+	if i >= 0 {
+		if pass, ok := plugin.Passes[i].(P); ok {
+			return pass, nil
+		}
+	}
+	return pass, fmt.Errorf("the plugin has no pass %q of this kind", step.GetPass())
+}
+
+// remote fetches what the host has kept back of one module.
+type remote struct {
+	conn   *wire.Conn
+	module uint32
+}
+
+// Fetch implements [ir.Remote]. Its panic fails the pass that needed the entity.
+func (r remote) Fetch(entity uint32) *ir.Decoded {
+	reply, err := r.conn.Call(r.module, &pb.Request{Kind: &pb.Request_Fetch{Fetch: &pb.Fetch{Entity: entity}}}, nil)
+	if err != nil {
+		panic(fmt.Errorf("fetching from the host: %w", err))
+	}
+	return reply.Decoded
+}

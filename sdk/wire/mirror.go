@@ -1,0 +1,205 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/verify"
+	"github.com/passhost/passhost/sdk/wire/pb"
+)
+
+// A Mirror is the host's handle on a plugin's copy of a module. It trusts
+// nothing that comes back: a change counts only once it has been verified.
+type Mirror struct {
+	client *Client
+	id     uint32
+	link   *ir.Link
+	synced bool // the plugin has the module's current globals
+
+	// editing keeps a plugin from reading the module while its edit is applied.
+	editing sync.RWMutex
+}
+
+// Open starts a mirror of m. Nothing is sent until a pass runs.
+func (c *Client) Open(m *ir.Module) *Mirror {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.lastModule++
+	mirror := &Mirror{client: c, id: c.lastModule, link: ir.NewLink(m)}
+	c.modules[mirror.id] = mirror
+	return mirror
+}
+
+// Close lets the plugin forget the module.
+func (m *Mirror) Close() error {
+	_, err := m.client.conn.Call(m.id, &pb.Request{Kind: &pb.Request_CloseModule{CloseModule: &pb.CloseModule{}}}, nil)
+	m.client.mu.Lock()
+	defer m.client.mu.Unlock()
+	delete(m.client.modules, m.id)
+	return err
+}
+
+// GlobalsChanged says that the module's header or globals are no longer as they were sent. No pass may be running.
+func (m *Mirror) GlobalsChanged() { m.synced = false }
+
+func (m *Mirror) answer(request Message, entity uint32) {
+	m.editing.RLock()
+	defer m.editing.RUnlock()
+	response := new(pb.Response)
+	m.client.conn.Reply(request, response, func() ir.Records {
+		return m.link.Encode(func(e *ir.Encoder) {
+			if err := e.Answer(entity); err != nil {
+				response.Error = err.Error()
+			}
+		})
+	})
+}
+
+// call sends a request with the bodies of functions, and returns results with the expected number of outcomes.
+func (m *Mirror) call(request *pb.Request, functions []*ir.Global, outcomes int) (*pb.Results, error) {
+	reply, err := m.client.conn.Call(m.id, request, func() ir.Records {
+		return m.link.Encode(func(e *ir.Encoder) {
+			if !m.synced {
+				m.synced = true
+				e.Module()
+			}
+			size := 0
+			for _, g := range functions {
+				size += g.Body().Size()
+			}
+			e.Reserve(size)
+			for _, g := range functions {
+				e.Body(g, g.Body())
+			}
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	results := reply.GetResponse().GetResults()
+	if got := len(results.GetOutcomes()); got != outcomes {
+		return nil, fmt.Errorf("it returned %d outcomes, not %d", got, outcomes)
+	}
+	return results, nil
+}
+
+// A Result is what became of one function or module.
+type Result struct {
+	// Body is the verified new body of a function, or nil if it did not change.
+	Body *ir.Body
+	// Changed reports whether a module pass changed the module.
+	Changed bool
+	Notes   []*pb.Note
+	// Err is a [*PassError] or an [*InvalidError]. Nothing has changed if it is set.
+	Err error
+}
+
+// A PassError is a pass that returned an error or panicked.
+type PassError struct {
+	Step    int
+	Message string
+	Stack   string // set after a panic
+}
+
+func (e *PassError) Error() string { return e.Message }
+
+// An InvalidError is a change that the host refused.
+type InvalidError struct{ Err error }
+
+func (e *InvalidError) Error() string { return "it returned invalid IR: " + e.Err.Error() }
+
+func (e *InvalidError) Unwrap() error { return e.Err }
+
+// result reads an outcome, and hands its changes to accept.
+func (m *Mirror) result(outcome *pb.Outcome, accept func(*ir.Decoded, *Result) error) Result {
+	result := Result{Notes: outcome.GetNotes()}
+	if failure := outcome.GetFailure(); failure != nil {
+		result.Err = &PassError{int(failure.GetStep()), string(failure.GetMessage()), string(failure.GetStack())}
+	} else if changes := outcome.GetChanges(); changes != nil {
+		decoded, err := m.link.Decode(FromProto(changes))
+		if err == nil {
+			err = accept(decoded, &result)
+		}
+		if err != nil {
+			result.Err = &InvalidError{err}
+		}
+	}
+	return result
+}
+
+// RunFunctions runs function passes on a batch of functions, and returns a result
+// for each. It may be called from several goroutines. It changes no function: when
+// all batches are back, the caller stores the new bodies and lists new declarations.
+func (m *Mirror) RunFunctions(run *pb.RunFunctions, functions []*ir.Global) ([]Result, []*pb.Counter, error) {
+	reply, err := m.call(&pb.Request{Kind: &pb.Request_RunFunctions{RunFunctions: run}}, functions, len(functions))
+	if err != nil {
+		return nil, nil, err
+	}
+	results := make([]Result, len(functions))
+	for i, outcome := range reply.GetOutcomes() {
+		results[i] = m.result(outcome, func(decoded *ir.Decoded, result *Result) (err error) {
+			if len(decoded.Bodies) != 1 || decoded.Bodies[0].Global != functions[i] || decoded.Module != nil {
+				return errors.New("a function pass may change its own function only")
+			}
+			result.Body, err = verifiedBody(decoded.Bodies[0])
+			return err
+		})
+	}
+	return results, reply.GetCounters(), nil
+}
+
+// verifiedBody packs the body anew, so that nothing of the plugin's encoding is kept.
+func verifiedBody(d ir.Definition) (*ir.Body, error) {
+	f, err := d.Global.OpenUntrusted(d.Body)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Discard()
+	if err := verify.Function(f); err != nil {
+		return nil, err
+	}
+	if err := keepsAddressedBlocks(f); err != nil {
+		return nil, err
+	}
+	return f.Pack()
+}
+
+// keepsAddressedBlocks checks that f still has the blocks that blockaddress constants, wherever they are, may name.
+func keepsAddressedBlocks(f *ir.Function) error {
+	if !f.Body().Has(ir.HasAddressedBlock) {
+		return nil
+	}
+	kept := map[uint32]int{}
+	for b := range f.Blocks() {
+		kept[b.Token()]++
+	}
+	old := f.Open()
+	defer old.Discard()
+	for b := range old.Blocks() {
+		if b.Token() != 0 && kept[b.Token()] != 1 {
+			return errors.New("a block whose address is taken was removed or duplicated")
+		}
+	}
+	return nil
+}
+
+// RunModule runs a module pass, and applies its edit if the module is valid afterwards.
+func (m *Mirror) RunModule(run *pb.RunModule) (Result, []*pb.Counter, error) {
+	reply, err := m.call(&pb.Request{Kind: &pb.Request_RunModule{RunModule: run}}, nil, 1)
+	m.GlobalsChanged() // whatever happened, the pass has had its way with the plugin's copy
+	if err != nil {
+		return Result{}, nil, err
+	}
+	return m.result(reply.GetOutcomes()[0], func(decoded *ir.Decoded, result *Result) error {
+		if decoded.Module == nil {
+			return errors.New("the changes lack the module")
+		}
+		m.editing.Lock()
+		defer m.editing.Unlock()
+		err := decoded.Module.Apply(decoded.Bodies, verify.Module)
+		result.Changed = err == nil
+		return err
+	}), reply.GetCounters(), nil
+}
