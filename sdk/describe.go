@@ -2,8 +2,8 @@ package sdk
 
 import "github.com/passhost/passhost/sdk/wire/pb"
 
-// A declaredPass is a pass of any kind.
-type declaredPass interface {
+// AnyPass is a pass of any kind: a [*FunctionPass] or a [*ModulePass].
+type AnyPass interface {
 	name() string
 	describe() *pb.Pass
 }

@@ -31,8 +31,8 @@ type Plugin struct {
 	Passes  Passes
 }
 
-// Passes lists a plugin's passes: each a [*FunctionPass] or a [*ModulePass].
-type Passes []declaredPass
+// Passes lists the passes of a plugin.
+type Passes []AnyPass
 
 // A FunctionPass works on one function at a time.
 //

@@ -95,7 +95,7 @@ func (s *session) Serve(request wire.Message) {
 
 // findPass returns the plugin's pass of type P that a step names.
 func findPass[P any](plugin Plugin, step *pb.Step) (pass P, err error) {
-	i := slices.IndexFunc(plugin.Passes, func(p declaredPass) bool { return p.name() == step.GetPass() })
+	i := slices.IndexFunc(plugin.Passes, func(p AnyPass) bool { return p.name() == step.GetPass() })
 	if i >= 0 {
 		if pass, ok := plugin.Passes[i].(P); ok {
 			return pass, nil

@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/passhost/passhost/sdk/ir"
@@ -127,6 +128,13 @@ func (m *Mirror) result(outcome *pb.Outcome, accept func(*ir.Decoded, *Result) e
 		}
 	}
 	return result
+}
+
+// HasWork reports whether the function g has what a pass says it needs.
+func HasWork(pass *pb.Pass, g *ir.Global) bool {
+	opcodes, features := pass.GetNeedsOpcodes(), ir.Features(pass.GetNeedsFeatures())
+	return len(opcodes) == 0 && features == 0 || g.Body().Has(features) ||
+		slices.ContainsFunc(opcodes, func(op uint32) bool { return g.Body().HasOpcode(ir.Opcode(op)) })
 }
 
 // RunFunctions runs function passes on a batch of functions, and returns a result

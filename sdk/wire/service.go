@@ -2,6 +2,7 @@ package wire
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/hashicorp/go-hclog"
@@ -15,15 +16,12 @@ type Service struct {
 	Serve    func(Stream, hclog.Logger) error
 }
 
-// ballast is never touched, so it takes no memory, but the collector counts it as live.
-var ballast []byte
-
 // TuneCollector spares a short-lived process the many collections of a small
-// heap: nearly all that it allocates stays live. GOGC overrides it.
+// heap, since nearly all that it allocates stays live. The first one comes at
+// about 100 MB, and the usual pace holds from then on. GOGC overrides it.
 func TuneCollector() {
 	if os.Getenv("GOGC") == "" {
-		percent := debug.SetGCPercent(-1)
-		ballast = make([]byte, 48<<20)
-		debug.SetGCPercent(percent)
+		usual := debug.SetGCPercent(2500)
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 	}
 }

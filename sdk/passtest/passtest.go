@@ -1,0 +1,97 @@
+// Package passtest tests passes inside the test's own process, so that a
+// debugger works, and yet through the same codec and verifier as the host.
+//
+//	func TestFold(t *testing.T) { passtest.Golden(t, "testdata", fold) }
+package passtest
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/passhost/passhost/sdk"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files of passtest.Golden")
+
+// Golden runs the passes on each NAME.ll in dir, as [Apply] does, and compares the
+// [Result] with NAME.golden. Running the test with -update writes those files.
+func Golden(t *testing.T, dir string, passes ...sdk.AnyPass) {
+	t.Helper()
+	inputs, err := filepath.Glob(filepath.Join(dir, "*.ll"))
+	if err != nil || len(inputs) == 0 {
+		t.Fatalf("no .ll files in %s", dir)
+	}
+	for _, input := range inputs {
+		t.Run(filepath.Base(input), func(t *testing.T) {
+			source, err := os.ReadFile(input)
+			if err != nil {
+				t.Fatal(err)
+			}
+			result := apply(t, filepath.Base(input), source, passes)
+			compare(t, strings.TrimSuffix(input, filepath.Ext(input))+".golden", result.String())
+		})
+	}
+}
+
+func compare(t *testing.T, path, got string) {
+	t.Helper()
+	if *update {
+		if err := os.WriteFile(path, []byte(got), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		return
+	}
+	want, err := os.ReadFile(path)
+	if errors.Is(err, os.ErrNotExist) {
+		t.Fatalf("%s does not exist; run the test with -update to write it", path)
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(strings.ReplaceAll(string(want), "\r\n", "\n"), got); diff != "" {
+		t.Errorf("the result differs from %s (-want +got); run with -update to accept it:\n%s", path, diff)
+	}
+}
+
+// A Result is what passes made of a module, and all that they said.
+type Result struct {
+	// IR is the module's text, without the lines that name its file.
+	IR string
+	// Notes holds a line for each remark, warning and error, such as "missed @f: Name: the reason".
+	Notes []string
+	// Output is what printing passes wrote.
+	Output string
+	// Counters holds the counters by name.
+	Counters map[string]int
+}
+
+// String returns the form in a golden file: the IR, and then the notes and output as comments.
+func (r Result) String() string {
+	var text strings.Builder
+	text.WriteString(r.IR)
+	if len(r.Notes) > 0 || r.Output != "" {
+		text.WriteString("\n")
+	}
+	for _, note := range r.Notes {
+		fmt.Fprintf(&text, "; %s\n", note)
+	}
+	for line := range strings.Lines(r.Output) {
+		fmt.Fprintln(&text, strings.TrimSpace("; "+line))
+	}
+	return text.String()
+}
+
+// Apply runs the passes in turn on a module's text. The test fails if the text is
+// invalid, or a pass returns an error, panics or leaves invalid IR.
+//
+// A line such as "; options: limit=2;no-verbose" in the text sets options of the first pass.
+func Apply(t testing.TB, source string, passes ...sdk.AnyPass) Result {
+	t.Helper()
+	return apply(t, "input.ll", []byte(source), passes)
+}
