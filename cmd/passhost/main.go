@@ -1,0 +1,76 @@
+// Passhost runs passes over LLVM IR, each in a plugin process. Run it with -help for its usage.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/passhost/passhost/config"
+	"github.com/passhost/passhost/host"
+	"github.com/passhost/passhost/host/manager"
+	"github.com/passhost/passhost/host/output"
+	"github.com/passhost/passhost/host/terminal"
+	"github.com/passhost/passhost/plugins/generic"
+	"github.com/passhost/passhost/sdk"
+	"github.com/passhost/passhost/sdk/diag"
+	"github.com/passhost/passhost/sdk/wire"
+)
+
+var bundled = []sdk.Plugin{generic.Plugin}
+
+// A command is what a first argument such as "passes" selects.
+type command struct {
+	name, arguments, summary string
+	run                      func(ctx context.Context, args []string) error
+}
+
+func commands() []command {
+	return []command{
+		{"passes", "", "list the passes, with their plugins and options", listPasses},
+		{"config", "", "print the configuration, and where each value came from", printConfig},
+	}
+}
+
+func main() {
+	host.ServeBundled(bundled...)
+	wire.TuneCollector()
+
+	run, args := optimize, os.Args[1:]
+	for _, c := range commands() {
+		if len(os.Args) > 1 && os.Args[1] == c.name {
+			run, args = c.run, os.Args[2:]
+		}
+	}
+	go exitOnSignal()
+	if err := run(context.Background(), args); err != nil && !errors.Is(err, flag.ErrHelp) {
+		complain(err)
+		os.Exit(1)
+	}
+}
+
+// exitOnSignal leaves no temporary file behind. Plugins end when the host does.
+func exitOnSignal() {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	received := <-signals
+	output.AbortAll()
+	number, _ := received.(syscall.Signal)
+	os.Exit(128 + int(number))
+}
+
+func complain(err error) {
+	_, inInput := errors.AsType[*diag.Diagnostic](err)
+	_, inConfig := errors.AsType[*config.Error](err)
+	switch {
+	case errors.Is(err, manager.ErrReported):
+	case inInput || inConfig: // these say where they are
+		fmt.Fprintln(os.Stderr, terminal.Safe(err.Error()))
+	default:
+		fmt.Fprintln(os.Stderr, "passhost: error:", terminal.Safe(err.Error()))
+	}
+}

@@ -1,0 +1,118 @@
+// Package host is passhost as a library: it reads a module, runs the pipeline that
+// the configuration chooses for it in plugin processes, and leaves the module
+// ready to write. The passhost command is a thin layer over it.
+package host
+
+import (
+	"cmp"
+	"context"
+	"sync"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/passhost/passhost/config"
+	"github.com/passhost/passhost/host/manager"
+	"github.com/passhost/passhost/host/registry"
+	"github.com/passhost/passhost/host/remark"
+	"github.com/passhost/passhost/sdk"
+	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/pb"
+)
+
+// Options configure a [Host]. Each may be left out.
+type Options struct {
+	// Config is by default the built-in configuration.
+	Config *config.Config
+	// Bundled lists the plugins that are linked into this program; see [ServeBundled].
+	Bundled []sdk.Plugin
+	// Reporter receives warnings, remarks and counters.
+	Reporter *remark.Reporter
+	// Logger receives the logs of the host and its plugins.
+	Logger hclog.Logger
+}
+
+// A Host runs pipelines. It starts each plugin once, for any number of modules, and is safe for concurrent use.
+type Host struct {
+	config   *config.Config
+	plugins  *registry.Registry
+	reporter *remark.Reporter
+	log      hclog.Logger
+
+	mu    sync.Mutex
+	plans map[*config.Target]manager.Plan
+}
+
+// New returns a host, which must be closed. Its plugins are killed when ctx is done.
+func New(ctx context.Context, options Options) (_ *Host, err error) {
+	h := &Host{
+		config:   options.Config,
+		plugins:  registry.New(ctx),
+		reporter: cmp.Or(options.Reporter, new(remark.Reporter)),
+		log:      cmp.Or(options.Logger, hclog.NewNullLogger()),
+		plans:    map[*config.Target]manager.Plan{},
+	}
+	if h.config == nil {
+		if h.config, err = config.Load(config.Sources{}); err != nil {
+			return nil, err
+		}
+	}
+	if err := h.addBundled(options.Bundled); err != nil {
+		return nil, err
+	}
+	return h, nil
+}
+
+// Close stops the plugins.
+func (h *Host) Close() { h.plugins.Close() }
+
+// Plugins returns the plugins and their passes.
+func (h *Host) Plugins() *registry.Registry { return h.plugins }
+
+// Prepare checks a pipeline that is the same for every target, if one is
+// configured, and starts its plugins. It lets a program fail before it reads any input.
+func (h *Host) Prepare() error {
+	if !h.config.Passes.IsSet() {
+		return nil
+	}
+	plan, err := manager.NewPlan(h.config.Passes, h.plugins, nil)
+	plan.Start()
+	return err
+}
+
+// plan returns the pipeline for a triple, with its plugins started.
+func (h *Host) plan(triple string) (manager.Plan, error) {
+	target, err := h.config.Target(triple)
+	if err != nil {
+		return nil, err
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if plan, ok := h.plans[target]; ok {
+		return plan, nil
+	}
+	text := target.Pipeline
+	if h.config.Passes.IsSet() {
+		text = h.config.Passes
+	}
+	plan, err := manager.NewPlan(text, h.plugins, target.Options)
+	if err != nil {
+		return nil, err
+	}
+	h.log.Debug("chose a pipeline", "triple", triple, "target", target.Name, "pipeline", text.Value)
+	plan.Start()
+	h.plans[target] = plan
+	return plan, nil
+}
+
+// Run runs the pipeline for m's triple on m, which must be valid.
+func (h *Host) Run(m *ir.Module) error {
+	plan, err := h.plan(m.Triple)
+	if err != nil {
+		return err
+	}
+	return plan.Run(m, manager.Options{
+		Target:     &pb.Target{Cpu: h.config.CPU, Features: h.config.Features},
+		Reporter:   h.reporter,
+		VerifyEach: h.config.VerifyEach,
+	})
+}

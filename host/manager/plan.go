@@ -1,0 +1,177 @@
+// Package manager is the pass manager. It turns a pipeline's text into a [Plan],
+// and runs that on a module in as few trips to plugins as it can.
+package manager
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/passhost/passhost/config"
+	"github.com/passhost/passhost/host/pipeline"
+	"github.com/passhost/passhost/host/registry"
+	"github.com/passhost/passhost/sdk/wire"
+	"github.com/passhost/passhost/sdk/wire/pb"
+)
+
+// A Plan is a pipeline whose names and options have been checked.
+type Plan []Step
+
+// A Step is one run of one pass.
+type Step struct {
+	// Pass is the zero Pass for "verify". The host verifies whatever a plugin
+	// returns, so that step only makes the passes before it return.
+	Pass     registry.Pass
+	Options  wire.Options
+	Required bool
+}
+
+func (s Step) isVerify() bool { return s.Pass.Plugin == nil }
+
+// Start starts, in the background, the plugins that the plan needs.
+func (p Plan) Start() {
+	for _, step := range p {
+		if !step.isVerify() {
+			step.Pass.Plugin.Start()
+		}
+	}
+}
+
+// NewPlan checks a pipeline. Options that it leaves out come from configured, which is by pass and then by option.
+func NewPlan(text config.Setting, plugins *registry.Registry, configured map[string]map[string]config.Setting) (Plan, error) {
+	p := planner{text: text.Value, plugins: plugins, configured: map[*pb.Pass]wire.Options{}}
+	if err := p.configure(configured); err != nil {
+		return nil, err
+	}
+	steps, err := pipeline.Parse(text.Value)
+	if err == nil {
+		err = p.add(steps, scope{})
+	}
+	if err != nil {
+		return nil, text.Origin.Errorf("%v", err)
+	}
+	return p.plan, nil
+}
+
+type planner struct {
+	text       string
+	plugins    *registry.Registry
+	configured map[*pb.Pass]wire.Options
+	plan       Plan
+}
+
+// A scope is what the adaptors around a step say.
+type scope struct{ inFunction, required bool }
+
+func (p *planner) configure(configured map[string]map[string]config.Setting) error {
+	for _, name := range sortedKeys(configured) {
+		for _, option := range sortedKeys(configured[name]) {
+			setting := configured[name][option]
+			pass, err := p.plugins.Lookup(name)
+			if err == nil {
+				if p.configured[pass.Pass] == nil {
+					p.configured[pass.Pass] = wire.Options{}
+				}
+				err = withSuggestion(pass, p.configured[pass.Pass].Set(pass.Pass, option, setting.Value))
+			}
+			if err != nil {
+				return setting.Origin.Errorf("%v", err)
+			}
+		}
+	}
+	return nil
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+// withSuggestion adds the nearest name to an error about an unknown option.
+func withSuggestion(pass registry.Pass, err error) error {
+	unknown, ok := errors.AsType[*wire.UnknownOptionError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	for _, option := range pass.GetOptions() {
+		names = append(names, option.GetName())
+	}
+	return fmt.Errorf("%w%s", err, config.DidYouMean(unknown.Option, names))
+}
+
+func (p *planner) add(steps pipeline.Pipeline, outer scope) error {
+	for _, step := range steps {
+		inner, err := outer, error(nil)
+		if step.Children == nil {
+			err = p.addPass(step, outer)
+		} else {
+			inner, err = outer.enter(step.Name)
+		}
+		if err != nil {
+			return &pipeline.Error{Text: p.text, Column: step.Column, Message: err.Error()}
+		}
+		if err := p.add(step.Children, inner); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var adaptors = []string{"module", "cgscc", "function", "loop", "loop-mssa", "required"}
+
+// enter returns the scope inside an adaptor.
+func (s scope) enter(adaptor string) (scope, error) {
+	switch adaptor {
+	case "module", "cgscc":
+		if s.inFunction {
+			return s, fmt.Errorf("%s(...) cannot be inside function(...)", adaptor)
+		}
+	case "function", "loop", "loop-mssa":
+		s.inFunction = true
+	case "required":
+		s.required = true
+	default:
+		return s, fmt.Errorf("unknown adaptor %q%s", adaptor, config.DidYouMean(adaptor, adaptors))
+	}
+	return s, nil
+}
+
+func (p *planner) addPass(step pipeline.Step, outer scope) error {
+	if step.Name == "verify" && step.Params == "" {
+		p.plan = append(p.plan, Step{})
+		return nil
+	}
+	pass, params, err := p.lookup(step)
+	if err != nil {
+		return err
+	}
+	if outer.inFunction && pass.GetKind() == pb.Pass_MODULE {
+		return fmt.Errorf("%s is a module pass, so it cannot be inside function(...)", pass.GetName())
+	}
+	options := wire.Options{}
+	maps.Copy(options, p.configured[pass.Pass])
+	if err := options.Parse(pass.Pass, params); err != nil {
+		return withSuggestion(pass, err)
+	}
+	p.plan = append(p.plan, Step{Pass: pass, Options: options, Required: outer.required || pass.GetRequired()})
+	return nil
+}
+
+// lookup finds the pass of a step, and the text of its options. In a name such
+// as print<loops>, the first parameter is a part of the name.
+func (p *planner) lookup(step pipeline.Step) (pass registry.Pass, options string, err error) {
+	pass, err = p.plugins.Lookup(step.Name)
+	unknown, ok := errors.AsType[*registry.UnknownPassError](err)
+	if !ok {
+		return pass, step.Params, err
+	}
+	if step.Params != "" {
+		first, rest, _ := strings.Cut(step.Params, ";")
+		pass, err := p.plugins.Lookup(step.Name + "<" + first + ">")
+		if err == nil || slices.ContainsFunc(unknown.Known, func(name string) bool { return strings.HasPrefix(name, step.Name+"<") }) {
+			return pass, rest, err
+		}
+	}
+	unknown.Known = append(unknown.Known, "verify")
+	return pass, "", unknown
+}
