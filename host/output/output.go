@@ -181,3 +181,16 @@ func (f *File) describe(err error) error {
 	}
 	return fmt.Errorf("cannot write %s: %w", f.path, err)
 }
+
+// Write creates path, calls write, and commits the file if that succeeds.
+func Write(path string, write func(*File) error) error {
+	file, err := Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Abort()
+	if err := write(file); err != nil {
+		return err
+	}
+	return file.Commit()
+}
