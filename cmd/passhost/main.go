@@ -14,6 +14,7 @@ import (
 	"github.com/passhost/passhost/host"
 	"github.com/passhost/passhost/host/manager"
 	"github.com/passhost/passhost/host/output"
+	"github.com/passhost/passhost/host/process"
 	"github.com/passhost/passhost/host/terminal"
 	"github.com/passhost/passhost/plugins/generic"
 	"github.com/passhost/passhost/sdk"
@@ -59,6 +60,7 @@ func exitOnSignal() {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	received := <-signals
 	output.AbortAll()
+	process.AbortAll()
 	number, _ := received.(syscall.Signal)
 	os.Exit(128 + int(number))
 }

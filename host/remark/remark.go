@@ -41,11 +41,11 @@ func selects(pattern *regexp.Regexp, pass string) bool {
 func (r *Reporter) Note(file, pass string, note *pb.Note) {
 	switch note.GetKind() {
 	case pb.Note_OUTPUT:
-		r.show(string(note.GetText()))
+		r.Show(string(note.GetText()))
 	case pb.Note_WARNING:
-		r.show(diagnostic(file, "warning", pass, note))
+		r.Show(diagnostic(file, "warning", pass, note))
 	case pb.Note_ERROR:
-		r.show(diagnostic(file, "error", pass, note))
+		r.Show(diagnostic(file, "error", pass, note))
 	case pb.Note_PASSED:
 		r.remark(r.Passed, "Passed", pass, note)
 	case pb.Note_MISSED:
@@ -55,7 +55,7 @@ func (r *Reporter) Note(file, pass string, note *pb.Note) {
 
 // Warnf shows a warning of the host's own about the named file.
 func (r *Reporter) Warnf(file, format string, args ...any) {
-	r.show(fmt.Sprintf("%s: warning: %s\n", file, fmt.Sprintf(format, args...)))
+	r.Show(fmt.Sprintf("%s: warning: %s\n", file, fmt.Sprintf(format, args...)))
 }
 
 // Err returns the first failure to write.
@@ -65,7 +65,8 @@ func (r *Reporter) Err() error {
 	return r.err
 }
 
-func (r *Reporter) show(text string) { r.write(r.Stderr, terminal.Safe(text)) }
+// Show shows text as it is, but for characters that would act on a terminal.
+func (r *Reporter) Show(text string) { r.write(r.Stderr, terminal.Safe(text)) }
 
 func (r *Reporter) write(w io.Writer, text string) {
 	r.mu.Lock()
@@ -77,7 +78,7 @@ func (r *Reporter) write(w io.Writer, text string) {
 
 func (r *Reporter) remark(pattern *regexp.Regexp, tag, pass string, note *pb.Note) {
 	if selects(pattern, pass) {
-		r.show(fmt.Sprintf("remark: %s: %s\n", location(note, "<unknown>:0:0"), message(note)))
+		r.Show(fmt.Sprintf("remark: %s: %s\n", location(note, "<unknown>:0:0"), message(note)))
 	}
 	if r.YAML != nil {
 		r.write(r.YAML, document(tag, pass, note))

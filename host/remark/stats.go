@@ -45,5 +45,5 @@ func (r *Reporter) ShowStats() {
 	}) {
 		fmt.Fprintf(&table, "%*d %-*s - %s\n", valueWidth, totals[counter], passWidth, counter.Pass, counter.Name)
 	}
-	r.show(table.String() + "\n")
+	r.Show(table.String() + "\n")
 }

@@ -42,7 +42,7 @@ func (l *Link) Decode(records Records) (_ *Decoded, err error) {
 	for all.next < len(all.words) {
 		tag, words, bytes := recordTag(all.word()), all.count(), all.word()
 		d.cursor = cursor{words: all.run(words), text: all.bytes(bytes)}
-		if tag < recordFields {
+		if tag < recordStubFields {
 			d.add(d.entity(tag))
 		} else {
 			d.detail(tag)
@@ -257,7 +257,7 @@ func (d *decoder) fields(kind MetadataKind) (refs []*Metadata, nums []uint64) {
 
 func (d *decoder) detail(tag recordTag) {
 	switch tag {
-	case recordFields:
+	case recordStubFields:
 		n := required[*Metadata](d)
 		d.check(n.remote.Load(), "a metadata node cannot be changed")
 		if n.remote.Load() {

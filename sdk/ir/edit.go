@@ -88,6 +88,7 @@ func (e *ModuleEdit) swap() {
 		s := &e.states[i]
 		g := s.global
 		g.Properties, g.name, g.body, g.listed = s.Properties, s.name, s.body, true
+		g.intrinsic.Store(nil)
 		m.globals[i] = g
 		if g.name != "" {
 			m.byName[g.name] = g

@@ -206,7 +206,7 @@ func (e *Encoder) nodeRecord(tag recordTag, first uint32, n *Metadata) {
 }
 
 func (e *Encoder) fields(n *Metadata) {
-	e.nodeRecord(recordFields, e.number(n), n)
+	e.nodeRecord(recordStubFields, e.number(n), n)
 	e.end()
 }
 

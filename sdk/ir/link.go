@@ -88,7 +88,7 @@ const (
 
 // These records say more about entities.
 const (
-	recordFields     recordTag = iota + 64 // of a node stub
+	recordStubFields recordTag = iota + 64 // of a node stub
 	recordModule                           // the header; the globals follow
 	recordProperties                       // of the module's next global
 	recordBody                             // of a function

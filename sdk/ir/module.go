@@ -205,7 +205,7 @@ func (m *Module) ListDeclarations() bool {
 		return false
 	}
 	before := len(m.globals)
-	m.eachUsedGlobal((*Global).List)
+	m.eachUsedGlobal(func(g *Global) { g.List() })
 	return len(m.globals) > before
 }
 
