@@ -2,6 +2,7 @@ package asm
 
 import (
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/upgrade"
 )
 
 // bodyState is what a parser needs to read a function.
@@ -126,6 +127,9 @@ func (p *parser) statement() *ir.Instruction {
 			p.fail("too many attachments (the limit is %d)", maxAttachments)
 		}
 		a := p.attachment()
+		if a.Kind == "tbaa" {
+			a.Node = upgrade.TBAA(a.Node)
+		}
 		in.SetMetadata(a.Kind, a.Node)
 	}
 	if !in.Type().IsVoid() {

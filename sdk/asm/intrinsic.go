@@ -98,6 +98,7 @@ func (p *parser) intrinsicCallee(key intrinsicKey, pos int) *intrinsicCallee {
 		c.replacement, c.origin = old.Replacement, addition{pos: old.pos}
 	default:
 		if c.replacement = upgrade.Intrinsic(key.name, key.signature); c.replacement != nil {
+			c.added = c.replacement.Callee
 			break
 		}
 		if c.added = p.declareIntrinsic(key, pos); c.added == nil {
@@ -138,7 +139,8 @@ func (p *parser) declareIntrinsic(key intrinsicKey, pos int) *ir.Global {
 func (p *parser) noteIntrinsicCall(in *ir.Instruction, callee *intrinsicCallee, pos int) {
 	if callee.replacement != nil {
 		p.outdatedCalls = append(p.outdatedCalls, outdatedCall{in, callee, pos})
-	} else if callee.added != nil {
+	}
+	if callee.added != nil {
 		p.additions = append(p.additions, callee.origin.at(callee.added, pos))
 	}
 }
@@ -166,7 +168,7 @@ func (r *reader) listIntrinsics() {
 	for _, p := range r.parsers {
 		additions = append(additions, p.additions...)
 	}
-	slices.SortFunc(additions, func(a, b addition) int {
+	slices.SortStableFunc(additions, func(a, b addition) int {
 		return cmp.Or(cmp.Compare(a.pos, b.pos), cmp.Compare(a.name, b.name), cmp.Compare(a.rank, b.rank))
 	})
 	for _, a := range additions {

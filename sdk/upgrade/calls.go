@@ -26,7 +26,7 @@ func changed(name string, signature *ir.Type) *Replacement {
 	case name == "llvm.coro.end" && params == 2:
 		return appendArgs(name, ir.FunctionOf(m.Void(), signature.Params(), false), ir.Zero(m.Primitive(ir.TokenType)))
 	case named(name, "llvm.lifetime.start", "llvm.lifetime.end") && params == 2:
-		return dropParam(name, signature, 0, lifetime)
+		return lifetime(name, signature)
 	case named(name, "llvm.masked.load", "llvm.masked.gather") && params == 4:
 		return dropParam(name, signature, 1, maskedAccess(0))
 	case named(name, "llvm.masked.store", "llvm.masked.scatter") && params == 4:
@@ -89,16 +89,25 @@ func dropParam(name string, signature *ir.Type, i int, how rewrite) *Replacement
 func without[T any](list []T, i int) []T { return slices.Concat(list[:i], list[i+1:]) }
 
 // lifetime drops the size of a lifetime marker, or the marker itself if it is not on an alloca.
-func lifetime(call *ir.Instruction, callee *ir.Global) (*ir.Global, error) {
-	alloca := underlyingAlloca(call.Arg(1))
-	if alloca == nil {
-		return erase(call, callee)
+func lifetime(name string, signature *ir.Type) *Replacement {
+	r := dropParam(name, signature, 0, nil)
+	if r == nil {
+		return nil
 	}
-	if alloca.Type() != call.Arg(1).Type() {
-		callee = callee.Module().DeclareIntrinsic(callee.Intrinsic().Name, alloca.Type())
+	r.rewrite = func(call *ir.Instruction, _ *ir.Global) (*ir.Global, error) {
+		alloca := underlyingAlloca(call.Arg(1))
+		if alloca == nil {
+			return erase(call, nil)
+		}
+		callee := signature.Module().DeclareIntrinsic(r.intrinsic.Name, alloca.Type())
+		retarget(call, callee, alloca)
+		return callee, nil
 	}
-	retarget(call, callee, alloca)
-	return callee, nil
+	// LLVM 22 leaves behind an unused declaration that is overloaded on the type of the size. So does this, to make
+	// the two results compare equal.
+	r.overloads = signature.Params()[:1]
+	r.leftover = ir.FunctionOf(signature.Result(), r.overloads, false)
+	return r
 }
 
 // underlyingAlloca returns the alloca that pointer is a mere cast of, or nil.

@@ -1,7 +1,6 @@
 package upgrade
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/passhost/passhost/sdk/ir"
@@ -24,7 +23,7 @@ func recordFor(name string, signature *ir.Type) ir.Opcode {
 }
 
 // makeRecord replaces a call to a debug intrinsic by a record.
-func makeRecord(call *ir.Instruction, op ir.Opcode) error {
+func makeRecord(call *ir.Instruction, op ir.Opcode) {
 	count := len(call.SourceType().Params())
 	args, locations := call.Args()[:count], call.Args()[count:]
 	if !call.Has(ir.ArgList) {
@@ -41,20 +40,20 @@ func makeRecord(call *ir.Instruction, op ir.Opcode) error {
 	case count == 4: // with an offset, which records cannot express
 		if offset, ok := ir.AsInt(args[1]); !ok || !offset.IsZero() {
 			call.Erase()
-			return nil
+			return
 		}
 		nodes, values = args[2:], locations
 	default:
 		nodes, values = args[1:], locations
 	}
-	for _, v := range nodes {
+	operands := slices.Concat(nodes, values)
+	for i, v := range nodes {
 		if n, ok := v.(*ir.Metadata); !ok || !n.IsNode() {
-			return errors.New("a debug intrinsic needs metadata nodes for its variable and expression")
+			operands[i] = call.Type().Module().Tuple() // still invalid, but only as debug information
 		}
 	}
-	ir.Before(call).New(op, call.Type(), slices.Concat(nodes, values)...).With(call.Flags() & ir.ArgList)
+	ir.Before(call).New(op, call.Type(), operands...).With(call.Flags() & ir.ArgList)
 	call.Erase()
-	return nil
 }
 
 // unwrap returns the constant that v holds as metadata, or else v.

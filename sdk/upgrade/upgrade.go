@@ -1,4 +1,4 @@
-// Package upgrade brings the intrinsics and debug information of older LLVM releases up to date. It works on the IR,
+// Package upgrade brings the intrinsics and metadata of older LLVM releases up to date. It works on the IR,
 // so that the readers of text and of bitcode share it.
 //
 // It knows the target-independent intrinsics. Those of a target pass through as they are, for LLVM to upgrade.
@@ -19,6 +19,7 @@ type Replacement struct {
 
 	intrinsic *ir.Intrinsic
 	overloads []*ir.Type
+	leftover  *ir.Type // the signature of a Callee that the intrinsic does not allow, and that nothing will call
 	record    ir.Opcode
 	// rewrite changes a call, and returns the function that it then calls. It is nil if only the callee changes.
 	rewrite func(call *ir.Instruction, callee *ir.Global) (*ir.Global, error)
@@ -64,7 +65,11 @@ func Intrinsic(name string, signature *ir.Type) *Replacement {
 }
 
 func (r *Replacement) declare(m *ir.Module) {
-	if r.intrinsic != nil {
+	switch {
+	case r.leftover != nil:
+		name, _ := r.intrinsic.Mangle(r.overloads...)
+		r.Callee = m.Declare(name, r.leftover, nil)
+	case r.intrinsic != nil:
 		r.Callee = m.DeclareIntrinsic(r.intrinsic.Name, r.overloads...)
 	}
 }
@@ -84,7 +89,8 @@ func (r *Replacement) Rewrite(call *ir.Instruction) (*ir.Global, error) {
 		return nil, errors.New("an outdated intrinsic needs a plain call with the arguments of its signature")
 	}
 	if r.record != 0 {
-		return nil, makeRecord(call, r.record)
+		makeRecord(call, r.record)
+		return nil, nil
 	}
 	return r.rewrite(call, r.Callee)
 }
