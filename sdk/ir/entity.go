@@ -67,55 +67,72 @@ func (h hash) text(s string) hash {
 	return h.word(maphash.String(hashSeed, s))
 }
 
-// An internTable keeps one T of each identity. It is sharded so that parallel workers seldom meet.
+// An internTable keeps one T of each identity. Most requests are for a value
+// that is already there, and take no lock; the rest lock one of several shards.
 type internTable[T any] struct{ shards [16]internShard[T] }
 
 type internShard[T any] struct {
-	sync.Mutex
-	slots []internSlot[T] // open addressing, at most three quarters full
+	slots atomic.Pointer[[]internSlot[T]] // open addressing, at most three quarters full
+	_     [56]byte                        // keeps what is written out of the cache line that is read
+	mu    sync.Mutex
 	count int
-	_     [24]byte // fills the cache line
+	_     [48]byte
 }
 
+// An internSlot is written once, its hash first.
 type internSlot[T any] struct {
 	hash  hash
-	value *T
+	value atomic.Pointer[T]
 }
 
 // intern returns the value with hash h that same accepts, or else adds the one that create makes.
 func (t *internTable[T]) intern(h hash, same func(*T) bool, create func() *T) *T {
 	s := &t.shards[h>>60]
-	s.Lock()
-	defer s.Unlock()
-	if 4*s.count >= 3*len(s.slots) {
-		s.grow()
-	}
-	mask := hash(len(s.slots) - 1)
-	for i := h & mask; ; i = (i + 1) & mask {
-		slot := &s.slots[i]
-		if slot.value == nil {
-			*slot = internSlot[T]{h, create()}
-			s.count++
-			return slot.value
+	if slots := s.slots.Load(); slots != nil {
+		if _, value := probe(*slots, h, same); value != nil {
+			return value
 		}
-		if slot.hash == h && same(slot.value) {
-			return slot.value
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	slot, value := probe(s.reserve(), h, same)
+	if value == nil {
+		value = create()
+		slot.hash = h
+		slot.value.Store(value)
+		s.count++
+	}
+	return value
+}
+
+// probe returns the value with hash h that same accepts, or else the free slot where it belongs.
+func probe[T any](slots []internSlot[T], h hash, same func(*T) bool) (*internSlot[T], *T) {
+	mask := hash(len(slots) - 1)
+	for i := h & mask; ; i = (i + 1) & mask {
+		slot := &slots[i]
+		if value := slot.value.Load(); value == nil || slot.hash == h && same(value) {
+			return slot, value
 		}
 	}
 }
 
-func (s *internShard[T]) grow() {
-	old := s.slots
-	s.slots = make([]internSlot[T], max(16, 2*len(old)))
-	mask := hash(len(s.slots) - 1)
-	for _, slot := range old {
-		if slot.value == nil {
-			continue
-		}
-		i := slot.hash & mask
-		for s.slots[i].value != nil {
-			i = (i + 1) & mask
-		}
-		s.slots[i] = slot
+// reserve returns the slots, with room for one more value.
+func (s *internShard[T]) reserve() []internSlot[T] {
+	var old []internSlot[T]
+	if slots := s.slots.Load(); slots != nil {
+		old = *slots
 	}
+	if 4*s.count < 3*len(old) {
+		return old
+	}
+	grown := make([]internSlot[T], max(16, 4*len(old)))
+	for i := range old {
+		if value := old[i].value.Load(); value != nil {
+			slot, _ := probe(grown, old[i].hash, func(*T) bool { return false })
+			slot.hash = old[i].hash
+			slot.value.Store(value)
+		}
+	}
+	s.slots.Store(&grown)
+	return grown
 }
