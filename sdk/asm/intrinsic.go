@@ -106,9 +106,6 @@ func (p *parser) intrinsicCallee(key intrinsicKey, pos int) *intrinsicCallee {
 		}
 		c.addr = c.added.Addr()
 	}
-	if p.callees == nil {
-		p.callees = map[intrinsicKey]*intrinsicCallee{}
-	}
 	p.callees[key] = c
 	return c
 }

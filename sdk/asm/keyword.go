@@ -49,9 +49,6 @@ func (c *keywordCache) lookup(word string) *keyword {
 	k.flags, _ = ir.LookupFlags(word)
 	k.attr, _ = ir.LookupAttr(word)
 	k.callConv, k.isCallConv = ir.LookupCallConv(word)
-	if c.all == nil {
-		c.all = map[string]*keyword{}
-	}
 	c.all[word] = k
 	return k
 }

@@ -49,18 +49,19 @@ type lexer struct {
 const (
 	classDigit = 1 << iota
 	classHex
-	classWord // in a keyword
-	className // in a name or label
+	classLetter // starts a keyword
+	classWord   // in a keyword
+	className   // in a name or label
 	classSpace
 )
 
 var classes = func() (table [256]uint8) {
 	for class, members := range map[uint8]string{
-		classDigit | classHex | classWord | className: "0123456789",
-		classHex | classWord | className:              "abcdefABCDEF",
-		classWord | className:                         "ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ_",
-		className:                                     "-$.",
-		classSpace:                                    " \t\r\n\x00",
+		classDigit | classHex | classWord | className:  "0123456789",
+		classHex | classLetter | classWord | className: "abcdefABCDEF",
+		classLetter | classWord | className:            "ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ_",
+		className:                                      "-$.",
+		classSpace:                                     " \t\r\n\x00",
 	} {
 		for _, c := range []byte(members) {
 			table[c] = class
@@ -85,16 +86,18 @@ func at(src string, i int) byte {
 	return 0
 }
 
-// decimal reads the digits at i. A value that does not fit comes back as MaxUint64.
+// maxShortDigits is how many digits always fit in a uint64.
+const maxShortDigits = 19
+
+// decimal reads the digits at i. If there are more than maxShortDigits, the value is MaxUint64.
 func decimal(src string, i int) (value uint64, end int) {
-	for ; uint(i) < uint(len(src)) && src[i]-'0' <= 9; i++ {
-		if value >= math.MaxUint64/10 {
-			value = math.MaxUint64
-		} else {
-			value = value*10 + uint64(src[i]-'0')
-		}
+	for end = i; uint(end) < uint(len(src)) && src[end]-'0' <= 9; end++ {
+		value = value*10 + uint64(src[end]-'0')
 	}
-	return value, i
+	if end-i > maxShortDigits {
+		value = math.MaxUint64
+	}
+	return value, end
 }
 
 // seek makes the first token at or after offset the current one.
@@ -114,13 +117,21 @@ func (l *lexer) peek() lexer {
 func (l *lexer) next() {
 	src, i := l.src, l.end
 	for {
-		i = span(src, i, classSpace)
-		l.pos = i
 		if uint(i) >= uint(len(src)) {
-			l.tok, l.end = tokEOF, i
+			l.tok, l.pos, l.end = tokEOF, i, i
 			return
 		}
-		switch c := src[i]; c {
+		c := src[i]
+		if classes[c]&classSpace != 0 {
+			i++
+			continue
+		}
+		l.pos = i
+		if classes[c]&classLetter != 0 {
+			l.scanWord()
+			return
+		}
+		switch c {
 		case '=', ',', '*', '[', ']', '{', '}', '(', ')', '<', '>', '|', ':':
 			l.tok, l.end = token(c), i+1
 		case '%':
@@ -141,7 +152,7 @@ func (l *lexer) next() {
 			}
 			l.invalid(len(src), "expected a comment from '/*' to '*/'")
 		default:
-			l.scanWord()
+			l.invalid(i+1, "unexpected character")
 		}
 		return
 	}
@@ -183,14 +194,13 @@ func (l *lexer) scanWord() {
 	for ; uint(end) < uint(len(src)) && classes[src[end]]&classWord != 0; end++ {
 		hash = hash*33 + uint64(src[end])
 	}
-	if end == start {
-		l.invalid(start+1, "unexpected character")
-		return
-	}
-	if at(src, end) != ' ' && l.scanLabel(end) {
-		return
-	}
 	word := src[start:end]
+	if c := at(src, end); c == ':' {
+		l.tok, l.text, l.end = tokLabel, word, end+1
+		return
+	} else if classes[c]&className != 0 && l.scanLabel(end) {
+		return
+	}
 	l.tok, l.text, l.num, l.end = tokWord, word, hash, end
 	if len(word) < 2 || word[1]-'0' > 9 {
 		return

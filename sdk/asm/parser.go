@@ -28,6 +28,7 @@ type parser struct {
 
 	keywords keywordCache
 	attrSets map[string]*ir.AttrSet // by source text
+	vectors  map[string]*ir.Type    // by source text
 
 	typeState
 	metadataState
@@ -36,7 +37,12 @@ type parser struct {
 }
 
 func newParser(r *reader, crlf bool) *parser {
-	return &parser{reader: r, lexer: lexer{crlf: crlf}, attrSets: map[string]*ir.AttrSet{}}
+	p := &parser{reader: r, lexer: lexer{crlf: crlf}}
+	p.keywords.all = map[string]*keyword{}
+	p.attrSets = map[string]*ir.AttrSet{}
+	p.vectors = map[string]*ir.Type{}
+	p.callees = map[intrinsicKey]*intrinsicCallee{}
+	return p
 }
 
 // A bailout is the panic that abandons an entity, once the cause has been reported.

@@ -2,6 +2,7 @@ package asm
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/passhost/passhost/sdk/ir"
 )
@@ -132,11 +133,7 @@ func (p *parser) typeOrVoid() *ir.Type {
 	case '[':
 		t = p.arrayType()
 	case '<':
-		if p.next(); p.tok == '{' {
-			t = p.mod.Struct(p.structBody(true), true)
-		} else {
-			t = p.vectorType()
-		}
+		t = p.angledType()
 	default:
 		p.expected("a type")
 	}
@@ -204,6 +201,26 @@ func (p *parser) arrayType() *ir.Type {
 	p.next()
 	length := p.uint64()
 	return ir.ArrayOf(length, p.elementType(']'))
+}
+
+// angledType reads a vector or a packed struct. Vector code spells the same few types in nearly every instruction, so
+// they are remembered by their text.
+func (p *parser) angledType() *ir.Type {
+	const longest = 40
+	text := p.src[p.pos:min(p.pos+longest, len(p.src))]
+	text = text[:strings.IndexByte(text, '>')+1]
+	if t := p.vectors[text]; t != nil {
+		p.seek(p.pos + len(text))
+		return t
+	}
+	if p.next(); p.tok == '{' {
+		return p.mod.Struct(p.structBody(true), true)
+	}
+	t := p.vectorType()
+	if text != "" && !strings.ContainsAny(text[1:], `<%";/`) { // so it is the whole type, and means the same anywhere
+		p.vectors[text] = t
+	}
+	return t
 }
 
 // vectorType reads what follows the '<'.
