@@ -139,6 +139,11 @@ func (p *packer) instruction(in *Instruction) {
 		head |= partMode
 		p.word(uint32(in.mode))
 	}
+	if in.op.IsDebug() && len(in.operands) > 0 {
+		if empty, ok := in.operands[len(in.operands)-1].(*Metadata); ok {
+			p.ref(empty, &empty.entity) // a location is written, and so numbered, first
+		}
+	}
 	for _, v := range in.operands {
 		p.word(p.operand(in, v))
 	}
