@@ -117,7 +117,7 @@ func (pl *plan) write(w io.Writer, numbers *numbering) (written int64, err error
 
 	var next atomic.Int64
 	work := func() {
-		p := &printer{module: numbers, cache: new(textCache)}
+		p := &printer{module: numbers, cache: new(textCache), buf: make([]byte, 0, 2*chunkSize)}
 		for i := next.Add(1) - 1; i < int64(len(pl.chunks)); i = next.Add(1) - 1 {
 			p.buf = p.buf[:0]
 			for _, step := range pl.chunks[i] {

@@ -22,12 +22,17 @@ func (p *printer) text(s string)  { p.buf = append(p.buf, s...) }
 func (p *printer) signed(n int64) { p.buf = strconv.AppendInt(p.buf, n, 10) }
 func (p *printer) boolean(v bool) { p.buf = strconv.AppendBool(p.buf, v) }
 
+// unsigned appends n in decimal. Most numbers are short, and for those strconv's scratch copy costs more than the digits.
 func (p *printer) unsigned(n uint64) {
-	if n < 10 {
+	switch {
+	case n < 10:
 		p.char('0' + byte(n))
 		return
+	case n >= 100:
+		p.unsigned(n / 100)
 	}
-	p.buf = strconv.AppendUint(p.buf, n, 10)
+	last := uint8(n % 100)
+	p.buf = append(p.buf, '0'+last/10, '0'+last%10)
 }
 
 // comma separates item i of a list from the one before it.
@@ -157,7 +162,15 @@ func (p *printer) recall(e *entity) bool {
 	if entry.serial != e.serial {
 		return false
 	}
-	p.buf = append(p.buf, entry.text[:entry.length]...)
+	// Most texts are short, and a copy of fixed size needs no call.
+	const short = 16
+	if end := len(p.buf) + int(entry.length); entry.length <= short && len(p.buf)+short <= cap(p.buf) {
+		text := [short]byte(entry.text[:])
+		*(*[short]byte)(p.buf[len(p.buf):cap(p.buf)]) = text
+		p.buf = p.buf[:end]
+	} else {
+		p.buf = append(p.buf, entry.text[:entry.length]...)
+	}
 	return true
 }
 
