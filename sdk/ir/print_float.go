@@ -44,37 +44,46 @@ func widenFloat(encoding uint32) uint64 {
 	return uint64(encoding>>31)<<63 | 0x7ff<<52 | uint64(encoding&(1<<23-1))<<29
 }
 
-// decimalDigits is how many significant digits a decimal constant has. A zero pads them to seven.
-const decimalDigits = 6
-
 func (p *printer) double(encoding uint64) {
 	v := math.Float64frombits(encoding)
-	if !hasDecimalSpelling(math.Abs(v)) {
+	digits, exponent, ok := sixDigits(math.Abs(v))
+	if !ok {
 		p.text("0x")
 		p.hex(encoding, (bits.Len64(encoding)+3)/4)
 		return
 	}
-	var scratch [32]byte
-	mantissa, exponent, _ := bytes.Cut(strconv.AppendFloat(scratch[:0], v, 'e', decimalDigits-1, 64), []byte("e"))
-	p.buf = append(append(append(p.buf, mantissa...), "0e"...), exponent...)
+	p.textIf(math.Signbit(v), "-")
+	text := strconv.FormatUint(digits, 10)
+	p.char(text[0])
+	p.char('.')
+	p.text(text[1:])
+	p.text("000000"[len(text)-1:])
+	if exponent += len(text) - 1; exponent < 0 {
+		p.text("e-")
+		exponent = -exponent
+	} else {
+		p.text("e+")
+	}
+	p.textIf(exponent < 10, "0")
+	p.unsigned(uint64(exponent))
 }
 
-// hasDecimalSpelling reports whether LLVM writes v, which is not negative, in
-// decimal: whether the six digits that it finds read back as v.
-func hasDecimalSpelling(v float64) bool {
+// sixDigits rounds v, which is not negative, to digits * 10^exponent as LLVM
+// does, and reports whether that reads back as v. Only then is v written in decimal.
+func sixDigits(v float64) (digits uint64, exponent int, ok bool) {
 	if v < 1e6 && v == math.Trunc(v) {
-		return true
+		return uint64(v), 0, true
 	}
 	if math.IsInf(v, 0) || math.IsNaN(v) {
-		return false
+		return 0, 0, false
 	}
 	const smallestNormal = 0x1p-1022
 	var scratch [32]byte
 	shortest := strconv.AppendFloat(scratch[:0], v, 'e', -1, 64)
-	if v >= smallestNormal && bytes.IndexByte(shortest, 'e') > len(".")+decimalDigits {
-		return false
+	if v >= smallestNormal && bytes.IndexByte(shortest, 'e') > len("1.23456") {
+		return 0, 0, false // spares most numbers the exact arithmetic
 	}
-	digits, exponent := leadingDigits(v)
+	digits, exponent = leadingDigits(v)
 	for digits >= 1e7 {
 		digits, exponent = digits/10, exponent+1
 	}
@@ -82,7 +91,7 @@ func hasDecimalSpelling(v float64) bool {
 		digits, exponent = (digits+5)/10, exponent+1
 	}
 	back, err := strconv.ParseFloat(strconv.FormatUint(digits, 10)+"e"+strconv.Itoa(exponent), 64)
-	return err == nil && back == v
+	return digits, exponent, err == nil && back == v
 }
 
 // leadingDigits returns v as about digits * 10^exponent, cut off where LLVM
