@@ -111,6 +111,9 @@ func isPositiveFloat(bits apint.Int) bool {
 
 // validAccessTag checks the outline of a type-based alias tag: a base type, an access type, an offset, and what may follow.
 func validAccessTag(tag []*ir.Metadata) bool {
+	if len(tag) > 0 && isString(tag[0]) {
+		return true // a bare type, which LLVM's readers turn into a tag
+	}
 	if len(tag) < 3 || !tag[0].IsNode() || !tag[1].IsNode() || !all(tag[2:], isInteger) {
 		return false
 	}

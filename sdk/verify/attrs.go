@@ -32,6 +32,7 @@ func (c *checker) attrList(list *ir.AttrList, signature *ir.Type, count int, typ
 		t := typeOf(i)
 		c.attrsSuit(set, t)
 		c.require(!set.Has(ir.AttrInAlloca) || i == count-1, "inalloca must be on the last parameter")
+		c.require(!set.Has(ir.AttrSRet) || i < 2 || i >= len(signature.Params()), "sret must be on the first or second parameter")
 		if set.Has(ir.AttrReturned) {
 			result := signature.Result()
 			c.require(t == result || primitiveBits(t) == primitiveBits(result) && primitiveBits(t) != 0, "a returned parameter must have the type of the result")
@@ -83,9 +84,8 @@ func (c *checker) newAttrList(list *ir.AttrList) {
 	fn := list.Function()
 	c.attrSet(fn, ir.AttrKind.OnFunction, "a function")
 	c.attrSet(list.Result(), ir.AttrKind.OnReturn, "a result")
-	for i, set := range list.Params() {
+	for _, set := range list.Params() {
 		c.attrSet(set, ir.AttrKind.OnParam, "a parameter")
-		c.require(i < 2 || !set.Has(ir.AttrSRet), "sret must be on the first or second parameter")
 		if memory, ok := fn.Get(ir.AttrMemory); ok && set.Has(ir.AttrWritable) {
 			c.require(ir.MemoryEffects(memory.Int).Access(ir.ArgMem)&ir.AccessWrite != 0, "a writable parameter needs memory(argmem: write)")
 		}

@@ -56,7 +56,7 @@ func (c *checker) call(in *ir.Instruction) {
 	if in.Has(ir.MustTail) {
 		c.mustTail(in, isIntrinsic)
 	}
-	if in.HasAttr(ir.AttrConvergent) || in.HasBundles() {
+	if in.HasAttr(ir.AttrConvergent) {
 		c.convergent(in)
 	}
 }
@@ -289,10 +289,6 @@ func isConvergenceToken(intrinsic string) bool {
 
 func (c *checker) convergent(in *ir.Instruction) {
 	_, hasToken := bundleInputs(in, "convergencectrl")
-	if !in.HasAttr(ir.AttrConvergent) {
-		c.require(!hasToken, "only a convergent call can take a convergence token")
-		return
-	}
 	style, name := uncontrolled, in.IntrinsicName()
 	if hasToken || isConvergenceToken(name) {
 		style = controlled

@@ -8,9 +8,6 @@ import (
 	"github.com/passhost/passhost/sdk/ir"
 )
 
-// unitList is the named metadata that lists a module's compile units.
-const unitList = "llvm.dbg.cu"
-
 // A kindSet is a set of kinds of metadata.
 type kindSet uint64
 
@@ -140,6 +137,7 @@ const (
 	flagArtificial    = 0x40
 	flagVector        = 0x800
 	flagAnyReference  = 0x6000
+	flagAnyPassing    = 0xc00000
 	flagCallsDescribe = 0x20000000
 
 	subprogramDefinition = 0x08
@@ -183,7 +181,6 @@ func (c *checker) debugNode(n *ir.Metadata) {
 		c.subprogram(n)
 	case ir.DICompileUnit:
 		c.require(n.Ref("file").Ref("filename").Text() != "", "a compile unit needs a file with a name")
-		c.require(slices.Contains(c.mod.Named(unitList), n), "the compile unit is not listed in !llvm.dbg.cu")
 	case ir.DIGlobalVariable:
 		c.require(n.Num("isDefinition") == 0 || n.Ref("type") != nil, "the definition of a global variable needs a type")
 	case ir.DIGlobalVariableExpression:
@@ -196,7 +193,9 @@ func (c *checker) codeScope(scope *ir.Metadata) {
 }
 
 func (c *checker) referenceFlags(n *ir.Metadata) {
-	c.require(n.Num("flags")&flagAnyReference != flagAnyReference, "a reference is an lvalue or an rvalue, not both")
+	flags := n.Num("flags")
+	c.require(flags&flagAnyReference != flagAnyReference, "a reference is an lvalue or an rvalue, not both")
+	c.require(flags&flagAnyPassing != flagAnyPassing, "a type is passed by value or by reference, not both")
 }
 
 func (c *checker) subrange(n *ir.Metadata) {
@@ -239,6 +238,7 @@ func (c *checker) subprogram(n *ir.Metadata) {
 	}
 	c.require(n.Ref("unit") != nil, "the definition of a subprogram needs a compile unit")
 	c.require(declaration == nil || !isDefinition(declaration), "the declaration of a subprogram cannot be a definition")
+	c.require(declaration != nil || n.Ref("scope").Ref("identifier") == nil, "the definition of a member of an identified type needs a declaration")
 }
 
 // fragment checks the part of a variable that an expression describes, if it describes only a part.

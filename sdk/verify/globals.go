@@ -217,6 +217,10 @@ func (c *checker) declaration(g *ir.Global) {
 	if g.Attrs == nil {
 		return
 	}
+	if g.IsIntrinsic() && g.Intrinsic() == nil {
+		c.newAttrList(g.Attrs) // they need not suit the types: LLVM replaces those of a target's intrinsic
+		return
+	}
 	c.attrList(g.Attrs, signature, len(params), func(i int) *ir.Type { return params[i] })
 	c.require(!g.HasAttr(ir.AttrBuiltin), "only a call can be builtin")
 	c.require(!g.HasAttr(ir.AttrJumpTable) || g.UnnamedAddr == ir.GlobalUnnamedAddr, "jumptable needs unnamed_addr")

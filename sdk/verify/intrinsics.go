@@ -211,7 +211,9 @@ func (c *checker) predicatedIntrinsic(name string, result *ir.Type, args []ir.Va
 }
 
 func (c *checker) constrainedIntrinsic(name string, result *ir.Type, args []ir.Value) {
-	c.conversion(name, args[0].Type(), result)
+	if name != "trunc" { // this one rounds
+		c.conversion(name, args[0].Type(), result)
+	}
 	c.requireWord(args[len(args)-1], "exception behaviour", "fpexcept.", exceptionBehaviors)
 	switch mode := args[len(args)-2]; {
 	case name == "fcmp" || name == "fcmps":

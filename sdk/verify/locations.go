@@ -21,7 +21,6 @@ func (c *checker) record(in *ir.Instruction) {
 	if !in.Has(ir.ArgList) || len(operands) < first {
 		c.arity(in.Op(), operands, want)
 	}
-	c.require(in.Loc() != nil, "a debug record needs a location")
 	const assignAddress = 4
 	for i, operand := range operands {
 		n, isMetadata := operand.(*ir.Metadata)
@@ -46,6 +45,7 @@ func (c *checker) functionMetadata() {
 		c.owners = map[*ir.Metadata]*ir.Metadata{}
 	}
 	clear(c.owners)
+	c.parameters = c.parameters[:0]
 	c.debugInfo = true
 	c.subprogramNode = c.fn.Metadata("dbg")
 	for in := range c.fn.WithDebugRecords() {
@@ -72,9 +72,10 @@ func (c *checker) functionMetadata() {
 	}
 }
 
+// couldBeInlined knows a definition by its distinct subprogram, since a reader may not have come to its body yet.
 func couldBeInlined(call *ir.Instruction) bool {
 	g := call.CalledFunction()
-	return g != nil && g.HasBody() && !g.Linkage.IsInterposable() && g.Metadata("dbg") != nil
+	return g != nil && !g.Linkage.IsInterposable() && g.Metadata("dbg").IsDistinct()
 }
 
 func (c *checker) location(loc *ir.Metadata) {
@@ -134,6 +135,7 @@ func (c *checker) debugAttachment(in *ir.Instruction, a ir.Attachment) {
 }
 
 func (c *checker) recordMetadata(in *ir.Instruction) {
+	c.require(in.Loc() != nil, "a debug record needs a location")
 	variable := in.Variable()
 	if in.Op() == ir.DbgLabel {
 		c.require(variable.Kind() == ir.DILabel, "#dbg_label takes a DILabel")
@@ -144,6 +146,10 @@ func (c *checker) recordMetadata(in *ir.Instruction) {
 		for _, v := range in.Locations() {
 			c.recordValue(v)
 		}
+		c.entryValue(in)
+		if c.subprogramNode != nil && in.Loc().Operand(locationInlinedAt) == nil {
+			c.parameter(variable)
+		}
 	}
 	if in.Op() == ir.DbgAssign {
 		id, expression := in.Operand(2).(*ir.Metadata), in.Operand(3).(*ir.Metadata)
@@ -153,6 +159,33 @@ func (c *checker) recordMetadata(in *ir.Instruction) {
 	if declared, at := variable.Operand(variableScope), in.Loc().Operand(locationScope); declared != at {
 		c.require(c.owner(declared) == c.owner(at), "a debug record's variable and location must be in one subprogram")
 	}
+}
+
+// entryValue checks a record that refers to what a register held on entry, which is otherwise for machine code.
+func (c *checker) entryValue(in *ir.Instruction) {
+	const opEntryValue = 0x1003
+	if elements := in.Expression().Numbers(); len(elements) == 0 || elements[0] != opEntryValue {
+		return
+	}
+	for _, v := range in.Locations() {
+		arg, isArg := v.(*ir.Argument)
+		_, isInstruction := v.(*ir.Instruction)
+		c.require(!isInstruction && (!isArg || arg.Attrs().Has(ir.AttrSwiftAsync)), "only a swiftasync argument has an entry value")
+	}
+}
+
+// parameter checks that no other variable of the function claims to be the same parameter.
+func (c *checker) parameter(variable *ir.Metadata) {
+	number := int(variable.Num("arg"))
+	if number == 0 {
+		return
+	}
+	if number > len(c.parameters) {
+		c.parameters = append(c.parameters, make([]*ir.Metadata, number-len(c.parameters))...)
+	}
+	earlier := c.parameters[number-1]
+	c.require(earlier == nil || earlier == variable, "two variables describe one parameter")
+	c.parameters[number-1] = variable
 }
 
 func (c *checker) recordValue(v ir.Value) {

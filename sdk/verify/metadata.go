@@ -99,7 +99,7 @@ func (c *checker) moduleMetadata() {
 	c.debugInfo = true
 	for _, named := range c.mod.NamedMetadata {
 		c.named = named.Name
-		isUnits := named.Name == unitList
+		isUnits := named.Name == "llvm.dbg.cu"
 		c.require(isUnits || !strings.HasPrefix(named.Name, "llvm.dbg."), "unknown list of debug information")
 		for _, c.node = range named.Nodes {
 			c.require(!isUnits || c.node.Kind() == ir.DICompileUnit, "this list is for compile units")

@@ -143,10 +143,11 @@ type checker struct {
 	seen       ir.EntityMap[bool] // all false between uses
 	scopeLists ir.EntityMap[bool] // those found valid
 
-	nodes  []*ir.Metadata // the walk's queue
-	owners map[*ir.Metadata]*ir.Metadata
-	path   []*ir.Metadata
-	blocks []blockState // by ID
+	nodes      []*ir.Metadata // the walk's queue
+	owners     map[*ir.Metadata]*ir.Metadata
+	path       []*ir.Metadata
+	parameters []*ir.Metadata // the variable of each, by position
+	blocks     []blockState   // by ID
 }
 
 // A site is what a checker is looking at.
