@@ -39,12 +39,11 @@ func (c *checker) attachments(in *ir.Instruction, attachments []ir.Attachment) {
 
 func canAttach(in *ir.Instruction, kind string) bool {
 	op, t := in.Op(), in.Type()
-	isAccess := op == ir.Load || op == ir.Store || op == ir.CmpXchg || op == ir.AtomicRMW
 	switch kind {
 	case "dbg":
 		return false // it is the instruction's location, not an attachment
 	case "tbaa":
-		return isAccess || op == ir.Call || op == ir.VAArg
+		return isAccess(op) || op == ir.Call || op == ir.VAArg
 	case "range":
 		return op == ir.Load || op == ir.Call || op == ir.Invoke
 	case "nonnull", "align":
@@ -56,11 +55,11 @@ func canAttach(in *ir.Instruction, kind string) bool {
 	case "invariant.group":
 		return op == ir.Load || op == ir.Store
 	case "noalias.addrspace":
-		return isAccess || op == ir.Call
+		return isAccess(op) || op == ir.Call
 	case "mmra":
-		return isAccess || op == ir.Fence || op.IsCall()
+		return isAccess(op) || op == ir.Fence || op.IsCall()
 	case "fpmath":
-		return isFloatData(t)
+		return isFloats(t)
 	case "memprof", "callsite", "callee_type", "alloc_token":
 		return op.IsCall()
 	}

@@ -180,7 +180,7 @@ func (c *checker) validArgument(a ir.Attr) bool {
 		_, known := ir.AttrFormUWTable.Keywords().Name(a.Int)
 		return known
 	case ir.AttrFormVScaleRange:
-		return isPowerOfTwo(high) && (low == 0 || isPowerOfTwo(low) && high <= low)
+		return a.Int == 0 || isPowerOfTwo(high) && (low == 0 || isPowerOfTwo(low) && high <= low)
 	case ir.AttrFormRange:
 		return len(a.Bounds) == 2 && a.Bounds[0].Width() == a.Bounds[1].Width() && (a.Bounds[0] != a.Bounds[1] || a.Bounds[0].IsZero())
 	case ir.AttrFormRangeList:

@@ -91,8 +91,8 @@ func (c *checker) callArguments(signature *ir.Type, args []ir.Value) {
 
 // ordinarySignature checks the type of a function that is not an intrinsic.
 func (c *checker) ordinarySignature(signature *ir.Type) {
-	for _, t := range signature.Subtypes() {
-		if kind := t.Kind(); kind == ir.MetadataType || kind == ir.TokenType || kind == ir.AMXType && c.in == nil {
+	for i, t := range signature.Subtypes() {
+		if t.Kind() == ir.MetadataType || isTokenLike(t) || t.Kind() == ir.AMXType && (i == 0 || c.in == nil) {
 			c.fail("only an intrinsic can take or return %s", t)
 		}
 		if c.in != nil && t.IsVector() {
@@ -233,6 +233,10 @@ func (c *checker) bundles(in *ir.Instruction) {
 				c.fail("a call can have only one %q bundle", bundle.Tag)
 			}
 			seen |= 1 << i
+		}
+		for _, input := range bundle.Inputs {
+			g := ir.AsGlobal(input)
+			c.require(g == nil || !g.IsIntrinsic() || bundle.Tag == "clang.arc.attachedcall", "an intrinsic has no address")
 		}
 		if !bundleSuits(in, bundle.Tag, bundle.Inputs) {
 			c.fail("the %q bundle does not suit this call, or has the wrong inputs", bundle.Tag)

@@ -29,7 +29,7 @@ func (c *checker) newConstant(k *ir.Constant) {
 	case ir.FloatConst:
 		c.require(t.IsFloat(), "a floating-point constant must have a floating-point type")
 	case ir.ZeroConst:
-		if t.Kind() == ir.TargetType && !hasZero(t.Name()) {
+		if t.Kind() == ir.AMXType || t.Kind() == ir.TargetType && !hasZero(t.Name()) {
 			c.fail("%s has no zeroinitializer", t)
 		}
 	case ir.UndefConst, ir.PoisonConst:

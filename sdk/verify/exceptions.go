@@ -1,6 +1,10 @@
 package verify
 
-import "github.com/passhost/passhost/sdk/ir"
+import (
+	"slices"
+
+	"github.com/passhost/passhost/sdk/ir"
+)
 
 func (c *checker) requirePersonality() {
 	c.require(c.fn.Personality != nil, "a function that handles exceptions needs a personality")
@@ -34,6 +38,7 @@ func (c *checker) pad(in *ir.Instruction) {
 
 func (c *checker) landingPad(in *ir.Instruction) {
 	c.require(in.NumOperands() > 0 || in.Has(ir.Cleanup), "a landingpad needs a clause, or to be a cleanup")
+	c.require(!in.Type().IsVoid(), "a landingpad yields an exception")
 	c.sameException(in.Type())
 	for _, clause := range in.Operands() {
 		k, ok := clause.(*ir.Constant)
@@ -116,10 +121,10 @@ func parentPad(pad *ir.Instruction) *ir.Instruction {
 	return parent
 }
 
-// funcletOf returns the pad that a call's bundle says it is within, or nil.
+// funcletOf returns the pad that a call is within, which it names in a bundle, or nil.
 func funcletOf(call *ir.Instruction) *ir.Instruction {
-	if inputs, ok := bundleInputs(call, "funclet"); ok {
-		return inputs[0].(*ir.Instruction)
+	if i := slices.IndexFunc(call.Operands(), isFunclet); i >= 0 {
+		return call.Operand(i).(*ir.Instruction)
 	}
 	return nil
 }
@@ -131,6 +136,7 @@ func (c *checker) funclets() {
 	for b := range c.fn.Blocks() {
 		if first := b.FirstNonPhi(); first.Op().IsPad() {
 			pads = append(pads, first)
+			c.funcletUses(first)
 		}
 		c.in = b.Terminator()
 		var to *ir.Instruction
@@ -155,6 +161,19 @@ func (c *checker) funclets() {
 		}
 		c.in = pad
 		c.require(walkOf[pad] != i+1, "exception pads cannot handle each other's exceptions")
+	}
+}
+
+func (c *checker) funcletUses(pad *ir.Instruction) {
+	if !isFunclet(pad) {
+		return
+	}
+	for c.in = range pad.Users() {
+		switch c.in.Op() {
+		case ir.Call, ir.Invoke, ir.CleanupPad, ir.CleanupRet, ir.CatchSwitch, ir.CatchRet:
+		default:
+			c.fail("this instruction cannot use the token of a funclet")
+		}
 	}
 }
 

@@ -155,6 +155,7 @@ func (c *checker) operands(in *ir.Instruction) {
 			c.require(v.Function() == c.fn, "an operand is an argument of another function")
 		case *ir.Block:
 			c.ownBlock(v)
+			c.require(in.Op().IsTerminator() || in.Op() == ir.Phi, "only a terminator or a phi can name a block")
 		case *ir.Metadata:
 			c.require(v != nil, "an operand is missing")
 			c.hasMetadata = true
@@ -205,7 +206,7 @@ func (c *checker) symbol(k *ir.Constant, user *ir.Instruction, i int) {
 
 func (c *checker) phi(in *ir.Instruction) {
 	operands, b := in.Operands(), in.Block()
-	c.require(isMemberType(in.Type()), "a phi cannot have this type")
+	c.require(!in.Type().IsVoid() && !isTokenLike(in.Type()), "a phi cannot have this type")
 	c.require(len(operands)%2 == 0, "each entry of a phi is a value and a block")
 	if entries, edges := in.NumIncoming(), len(c.dom.Preds(b)); entries != edges {
 		c.fail("the phi has %d entries, but %d edges lead to its block", entries, edges)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/upgrade"
 )
 
 func (c *checker) module() {
@@ -186,6 +187,8 @@ func conventionOf(cc ir.CallConv) convention {
 		return convention{fixedArity: true, noResult: true, entryPoint: true}
 	case "amdgpu_vs", "amdgpu_hs", "amdgpu_gs", "amdgpu_ps", "amdgpu_cs":
 		return convention{fixedArity: true, entryPoint: true}
+	case "amdgpu_ls", "amdgpu_es", "amdgpu_gfx_whole_wave":
+		return convention{entryPoint: true}
 	case "fastcc", "coldcc", "intel_ocl_bicc", "ptx_kernel", "ptx_device":
 		return convention{fixedArity: true}
 	}
@@ -217,7 +220,7 @@ func (c *checker) declaration(g *ir.Global) {
 	if g.Attrs == nil {
 		return
 	}
-	if g.IsIntrinsic() && g.Intrinsic() == nil {
+	if g.IsIntrinsic() && g.Intrinsic() == nil && upgrade.IsTargetIntrinsic(g.Name()) {
 		c.newAttrList(g.Attrs) // they need not suit the types: LLVM replaces those of a target's intrinsic
 		return
 	}
@@ -262,12 +265,11 @@ func (c *checker) aliasee(k *ir.Constant, external bool, done map[*ir.Constant]b
 	const maxChain = 1 << 20
 	c.require(depth < maxChain, "the chain of aliases is too long")
 	parts := k.Operands()
-	if g := k.Global(); g != nil {
-		if external {
-			c.require(g.Linkage == ir.AvailableExternallyLinkage, "an available_externally alias must refer to a global of that linkage")
-		} else {
-			c.require(!isDefinedElsewhere(g), "an alias must refer to a definition")
-		}
+	g := k.Global()
+	c.require(!external || g != nil && g.Linkage == ir.AvailableExternallyLinkage,
+		"an available_externally alias must refer to a global of that linkage")
+	if g != nil {
+		c.require(external || !isDefinedElsewhere(g), "an alias must refer to a definition")
 		if g.Kind() != ir.GlobalAlias {
 			return
 		}

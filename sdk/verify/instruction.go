@@ -8,12 +8,13 @@ func (c *checker) instruction(in *ir.Instruction) {
 	if result.IsVoid() {
 		c.require(in.Name() == "", "an instruction without a result cannot have a name")
 	} else {
-		c.require(isValueType(result), "an instruction cannot have a result of this type")
+		c.require(isValueType(result) && !result.IsOpaque(), "an instruction cannot have a result of this type")
 		c.name(in.Name())
 	}
 	c.flags(op, in.Flags(), result)
 	c.source(op, in.SourceType())
 	c.operands(in)
+	c.modifiers(in)
 
 	switch {
 	case op.IsCall():
@@ -36,6 +37,26 @@ func (c *checker) instruction(in *ir.Instruction) {
 		c.hasMetadata = true
 		c.attachments(in, attachments)
 	}
+}
+
+// modifiers checks that in has nothing that belongs to other opcodes.
+func (c *checker) modifiers(in *ir.Instruction) {
+	op := in.Op()
+	if in.Align() != 0 {
+		c.require(isAccess(op) || op == ir.Alloca, "this instruction cannot have an alignment")
+		c.require(in.Align() <= maxAlign, "the alignment is too large")
+	}
+	if in.Ordering() != ir.NotAtomic {
+		c.require(isAccess(op) || op == ir.Fence, "this instruction cannot be atomic")
+	} else {
+		c.require(in.SyncScope() == "", "only an atomic instruction has a syncscope")
+	}
+	c.require(in.FailureOrdering() == ir.NotAtomic || op == ir.CmpXchg, "only a cmpxchg has an ordering for failure")
+	c.require(len(in.Indices()) == 0 || op == ir.ExtractValue || op == ir.InsertValue, "this instruction cannot have indices")
+}
+
+func isAccess(op ir.Opcode) bool {
+	return op == ir.Load || op == ir.Store || op == ir.CmpXchg || op == ir.AtomicRMW
 }
 
 func (c *checker) noResult(in *ir.Instruction) { c.expect("the instruction", in.Type(), c.mod.Void()) }
@@ -128,26 +149,23 @@ func (c *checker) alloca(in *ir.Instruction, operands []ir.Value) {
 	c.require(in.Type().IsPointer(), "alloca yields a pointer")
 	c.require(operands[0].Type().IsInt(), "the count of an alloca must be an integer")
 	c.requireSized(t, "allocate")
-	c.require(!c.is(t, notForAllocas), "this target type cannot be on the stack")
-	c.require(in.Align() <= maxAlign, "the alignment is too large")
+	c.require(!c.is(t, notForAllocas) && t.Kind() != ir.AMXType, "this type cannot be on the stack")
 	if in.Has(ir.SwiftError) {
 		c.require(t.IsPointer() && isLiteralInt(operands[0]) && literal(operands[0]) == 1, "a swifterror alloca holds one pointer")
 		c.swiftErrorUses(in)
 	}
 }
 
-func (c *checker) address(in *ir.Instruction, pointer ir.Value) {
+func (c *checker) address(pointer ir.Value) {
 	c.require(pointer.Type().IsPointer(), "the address must be a pointer")
-	c.require(in.Align() <= maxAlign, "the alignment is too large")
 }
 
 // access checks a load or a store of a t, which cannot have the given ordering.
 func (c *checker) access(in *ir.Instruction, t *ir.Type, pointer ir.Value, forbidden ir.Ordering) {
-	c.address(in, pointer)
+	c.address(pointer)
 	c.requireSized(t, "load or store")
 	ordering := in.Ordering()
 	if ordering == ir.NotAtomic {
-		c.require(in.SyncScope() == "", "only an atomic access has a syncscope")
 		return
 	}
 	if ordering == forbidden || ordering == ir.AcqRel || ordering > ir.SeqCst {
@@ -158,7 +176,7 @@ func (c *checker) access(in *ir.Instruction, t *ir.Type, pointer ir.Value, forbi
 }
 
 func (c *checker) atomicType(t *ir.Type, allowed bool) {
-	if !allowed || t.IsScalable() {
+	if !allowed {
 		c.fail("this atomic operation does not work on %s", t)
 	}
 	bits := c.mod.Layout().SizeInBits(t).Min
@@ -169,7 +187,7 @@ func isOrdered(o ir.Ordering) bool { return ir.Monotonic <= o && o <= ir.SeqCst 
 
 func (c *checker) cmpXchg(in *ir.Instruction, operands []ir.Value) {
 	c.arity(ir.CmpXchg, operands, 3)
-	c.address(in, operands[0])
+	c.address(operands[0])
 	t, failure := operands[1].Type(), in.FailureOrdering()
 	c.expect("the new value", operands[2].Type(), t)
 	c.atomicType(t, t.IsInt() || t.IsPointer())
@@ -180,7 +198,7 @@ func (c *checker) cmpXchg(in *ir.Instruction, operands []ir.Value) {
 
 func (c *checker) atomicRMW(in *ir.Instruction, operands []ir.Value) {
 	c.arity(ir.AtomicRMW, operands, 2)
-	c.address(in, operands[0])
+	c.address(operands[0])
 	t := operands[1].Type()
 	c.expect("the result", in.Type(), t)
 	c.require(isOrdered(in.Ordering()), "an atomicrmw must be monotonic at least")
@@ -188,7 +206,7 @@ func (c *checker) atomicRMW(in *ir.Instruction, operands []ir.Value) {
 	case ir.RMWXchg:
 		c.atomicType(t, t.IsInt() || t.IsFloat() || t.IsPointer())
 	case ir.RMWFAdd, ir.RMWFSub, ir.RMWFMax, ir.RMWFMin, ir.RMWFMaximum, ir.RMWFMinimum:
-		c.atomicType(t, isFloats(t))
+		c.atomicType(t, isFloats(t) && !t.IsScalable())
 	default:
 		_, known := ir.LookupRMWOp(in.RMWOp().String())
 		c.require(known, "unknown atomicrmw operation")

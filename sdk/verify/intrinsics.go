@@ -134,6 +134,7 @@ func (c *checker) runtimeIntrinsic(name string, in *ir.Instruction, args []ir.Va
 
 func (c *checker) assumptions(in *ir.Instruction) {
 	for _, bundle := range in.Bundles() {
+		c.require(in.Arg(0) == c.mod.Bool(true), "an assume with bundles must have the condition true")
 		inputs := bundle.Inputs
 		var valid bool
 		switch kind, isAttr := ir.LookupAttr(bundle.Tag); {
@@ -210,15 +211,15 @@ func (c *checker) predicatedIntrinsic(name string, result *ir.Type, args []ir.Va
 	}
 }
 
-func (c *checker) constrainedIntrinsic(name string, result *ir.Type, args []ir.Value) {
+func (c *checker) constrainedIntrinsic(name string, in *ir.Instruction, args []ir.Value) {
 	if name != "trunc" { // this one rounds
-		c.conversion(name, args[0].Type(), result)
+		c.conversion(name, args[0].Type(), in.Type())
 	}
 	c.requireWord(args[len(args)-1], "exception behaviour", "fpexcept.", exceptionBehaviors)
 	switch mode := args[len(args)-2]; {
 	case name == "fcmp" || name == "fcmps":
 		c.requireWord(mode, "predicate", "", floatPredicates)
-	case mode.Type().Kind() == ir.MetadataType:
+	case isPassedAsMetadata(in, len(args)-1):
 		c.requireWord(mode, "rounding mode", "round.", roundingModes)
 	}
 }
@@ -243,7 +244,7 @@ func (c *checker) matrixIntrinsic(name string, result *ir.Type, args []ir.Value)
 
 func (c *checker) experimentalIntrinsic(name string, in *ir.Instruction, args []ir.Value) {
 	if operation, ok := strings.CutPrefix(name, "constrained."); ok {
-		c.constrainedIntrinsic(operation, in.Type(), args)
+		c.constrainedIntrinsic(operation, in, args)
 	}
 	switch name {
 	case "noalias.scope.decl":

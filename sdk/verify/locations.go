@@ -37,9 +37,6 @@ func (c *checker) functionMetadata() {
 	for _, a := range c.fn.Attachments {
 		c.walk(a.Node)
 	}
-	if !c.hasMetadata {
-		return
-	}
 	const keptOwners = 1 << 10 // clearing a map takes time in proportion to the most it has held
 	if c.owners == nil || len(c.owners) > keptOwners {
 		c.owners = map[*ir.Metadata]*ir.Metadata{}
@@ -123,8 +120,8 @@ func (c *checker) owner(n *ir.Metadata) *ir.Metadata {
 func (c *checker) debugAttachment(in *ir.Instruction, a ir.Attachment) {
 	switch a.Kind {
 	case "llvm.loop":
-		for _, operand := range a.Node.Operands() {
-			if operand.Kind() == ir.DILocation {
+		for i, operand := range a.Node.Operands() {
+			if i > 0 && operand.Kind() == ir.DILocation {
 				c.location(operand)
 			}
 		}

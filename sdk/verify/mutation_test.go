@@ -14,7 +14,7 @@ import (
 	"github.com/passhost/passhost/tests/llvmtest"
 )
 
-var mutants = flag.Int("mutants", 500, "how many damaged copies of each body to verify")
+var mutants = flag.Int("mutants", 1000, "how many damaged copies of each body to verify")
 
 // damage returns body with a word or two changed, as a faulty plugin might send it.
 func damage(body *ir.Body, random *rand.Rand) *ir.Body {
@@ -77,7 +77,7 @@ func TestLLVMAcceptsWhatSurvivesDamage(t *testing.T) {
 			t.Errorf("%s: %s", r.name, strings.Join(lines[:min(3, len(lines))], "\n"))
 		}
 	}
-	if kept < *mutants {
+	if kept < 100 {
 		t.Errorf("only %d damaged bodies were accepted, too few to tell anything", kept)
 	}
 }

@@ -40,6 +40,7 @@ const debugInfo = `
 !102 = distinct !DISubprogram(unit: !100)
 !103 = !DILocalVariable(arg: 1, scope: !101, type: !DIBasicType(size: 32))
 !104 = !DILocation(scope: !101)
+!105 = distinct !DIAssignID()
 `
 
 var choice = regexp.MustCompile(`«([^|]*)\|([^»]*)»`)

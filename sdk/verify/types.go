@@ -62,7 +62,7 @@ func (c *checker) signature(t *ir.Type) {
 		c.fail("a function cannot return %s", result)
 	}
 	for _, param := range t.Params() {
-		if !isValueType(param) && param.Kind() != ir.MetadataType {
+		if !isValueType(param) && param.Kind() != ir.MetadataType || param.IsOpaque() {
 			c.fail("a function cannot take %s", param)
 		}
 	}
@@ -94,6 +94,11 @@ func isValueType(t *ir.Type) bool {
 func isMemberType(t *ir.Type) bool { return isValueType(t) && !isToken(t) }
 
 func isToken(t *ir.Type) bool { return t.Kind() == ir.TokenType }
+
+// isTokenLike reports whether the origin of a t must stay in sight, so that it cannot go through a phi or a function.
+func isTokenLike(t *ir.Type) bool {
+	return isToken(t) || t.Kind() == ir.TargetType && strings.HasPrefix(t.Name(), "dx.") && t.Name() != "dx.Padding"
+}
 
 func isInts(t *ir.Type) bool     { return t.Scalar().IsInt() }
 func isFloats(t *ir.Type) bool   { return t.Scalar().IsFloat() }
@@ -169,7 +174,7 @@ func targetFacts(name string) typeFacts {
 		return notForGlobals | notForAllocas
 	case "aarch64.svcount", "riscv.vector.tuple", "llvm.test.vectorelement":
 		return notForGlobals
-	case "amdgcn.named.barrier":
+	case "amdgcn.named.barrier", "spirv.Padding", "dx.Padding":
 		return notForAllocas
 	}
 	if strings.HasPrefix(name, "spirv.") || strings.HasPrefix(name, "dx.") {
