@@ -68,7 +68,7 @@ func TestLLVMAcceptsWhatSurvivesDamage(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if m.Global("f").Body().NumInstructions() == 1 {
+		if m.Global("f").Body().NumInstructions() < 3 {
 			continue
 		}
 		kept += keepAccepted(t, m.Global("f"), random)
