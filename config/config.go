@@ -26,8 +26,10 @@ type Config struct {
 	CPU      string `koanf:"cpu" from:"anywhere"`
 	Features string `koanf:"features" from:"anywhere"`
 
-	VerifyEach bool   `koanf:"verify_each" from:"anywhere"`
-	LogLevel   string `koanf:"log_level" from:"anywhere" oneof:"trace debug info warn error off"`
+	VerifyEach bool `koanf:"verify_each" from:"anywhere"`
+	// OnFailure says whether a pass that fails on a function fails the run, or leaves the function as it was.
+	OnFailure string `koanf:"on_failure" from:"anywhere" oneof:"fail skip"`
+	LogLevel  string `koanf:"log_level" from:"anywhere" oneof:"trace debug info warn error off"`
 	// RemarksOutput is the file that receives remarks in LLVM's YAML.
 	RemarksOutput string `koanf:"remarks_output" from:"user"`
 

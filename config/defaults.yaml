@@ -2,6 +2,7 @@
 version: 1
 log_level: warn
 verify_each: false
+on_failure: fail
 
 targets:
   generic:

@@ -110,9 +110,10 @@ func (h *Host) Run(m *ir.Module) error {
 	if err != nil {
 		return err
 	}
-	return plan.Run(m, manager.Options{
-		Target:     &pb.Target{Cpu: h.config.CPU, Features: h.config.Features},
-		Reporter:   h.reporter,
-		VerifyEach: h.config.VerifyEach,
+	return plan.Run(manager.IR(m), manager.Options{
+		Target:       &pb.Target{Cpu: h.config.CPU, Features: h.config.Features},
+		Reporter:     h.reporter,
+		VerifyEach:   h.config.VerifyEach,
+		SkipFailures: h.config.OnFailure == "skip",
 	})
 }

@@ -34,6 +34,7 @@ func newFlags(usage string) *flags {
 	f.setting("mtriple", "triple", "replace the module's target `triple`")
 	f.setting("mcpu", "cpu", "the `processor` to tune for")
 	f.setting("mattr", "features", "target `features`, such as +m,+v")
+	f.setting("on-failure", "on_failure", "what a failing pass does to the run, as a `policy`: fail, or skip that function")
 	f.setting("log-level", "log_level", "show logs from this `level` up: trace, debug, info, warn, error or off")
 	f.setting("pass-remarks-output", "remarks_output", "write every remark to `file` as YAML")
 	f.BoolFunc("verify-each", "verify after each pass, not only after each trip to a plugin", f.setter("verify-each", "verify_each"))

@@ -30,6 +30,26 @@ type Step struct {
 
 func (s Step) isVerify() bool { return s.Pass.Plugin == nil }
 
+// String returns the step as a pipeline would give it, with every option that is set.
+func (s Step) String() string {
+	if s.isVerify() {
+		return "verify"
+	}
+	name, first, _ := strings.Cut(strings.TrimSuffix(s.Pass.GetName(), ">"), "<")
+	var params []string
+	if first != "" {
+		params = append(params, first)
+	}
+	for _, option := range sortedKeys(s.Options) {
+		params = append(params, option+"="+s.Options[option])
+	}
+	text := pipeline.Step{Name: name, Params: strings.Join(params, ";")}.String()
+	if s.Required && !s.Pass.GetRequired() {
+		return "required(" + text + ")"
+	}
+	return text
+}
+
 // Start starts, in the background, the plugins that the plan needs.
 func (p Plan) Start() {
 	for _, step := range p {

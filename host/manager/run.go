@@ -1,12 +1,12 @@
 package manager
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
 	"github.com/passhost/passhost/host/registry"
 	"github.com/passhost/passhost/host/remark"
-	"github.com/passhost/passhost/sdk/ir"
 	"github.com/passhost/passhost/sdk/wire"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
@@ -17,21 +17,23 @@ type Options struct {
 	Reporter *remark.Reporter
 	// VerifyEach makes each pass return to the host, which verifies it, before the next runs.
 	VerifyEach bool
+	// SkipFailures leaves a function as it was when a pass that is not required fails on it, and goes on.
+	SkipFailures bool
 }
 
 // ErrReported is the failure of a run in which a pass has reported errors in the input.
 var ErrReported = errors.New("the passes found errors")
 
-// Run runs the plan on m. If it fails, m is valid, and as the last stage that finished left it.
-func (p Plan) Run(m *ir.Module, options Options) error {
-	r := &run{Options: options, module: m, mirrors: map[*registry.Plugin]*wire.Mirror{}}
+// Run runs the plan on code. If it fails, the code is valid, but some passes may have changed it.
+func (p Plan) Run(code Code, options Options) error {
+	r := &run{Options: options, code: code, peers: map[*registry.Plugin]peer{}}
 	defer r.close()
 	for _, stage := range p.stages(options.VerifyEach) {
 		runStage := r.functionStage
 		if stage[0].Pass.GetKind() == pb.Pass_MODULE {
 			runStage = r.moduleStage
 		}
-		if err := runStage(stage); err != nil {
+		if err := runStage(stage, false); err != nil {
 			return err
 		}
 		if r.sawErrors {
@@ -66,33 +68,35 @@ func (p Plan) stages(oneStepEach bool) (stages []stage) {
 // A run is a plan at work on one module.
 type run struct {
 	Options
-	module    *ir.Module
-	mirrors   map[*registry.Plugin]*wire.Mirror
+	code      Code
+	peers     map[*registry.Plugin]peer
 	sawErrors bool
-	warned    []string // the passes that optnone left with nothing to do
+	idle      []string // the passes that optnone left with nothing to do
+	skipped   []*Failure
 }
 
-func (r *run) mirror(plugin *registry.Plugin) (*wire.Mirror, error) {
-	if r.mirrors[plugin] == nil {
-		client, err := plugin.Client()
-		if err != nil {
-			return nil, err
-		}
-		r.mirrors[plugin] = client.Open(r.module)
-	}
-	return r.mirrors[plugin], nil
+// A peer is a plugin process that has the code open.
+type peer struct {
+	session
+	client *wire.Client
 }
 
-func (r *run) globalsChanged() {
-	for _, mirror := range r.mirrors {
-		mirror.GlobalsChanged()
+// peer opens the code in a plugin, anew if the plugin has been restarted.
+func (r *run) peer(plugin *registry.Plugin) (peer, error) {
+	client, err := plugin.Client()
+	if err != nil {
+		return peer{}, err
 	}
+	if r.peers[plugin].client != client {
+		r.peers[plugin] = peer{r.code.open(client), client}
+	}
+	return r.peers[plugin], nil
 }
 
 // close does not wait: a plugin that cannot be told has nothing left to forget.
 func (r *run) close() {
-	for _, mirror := range r.mirrors {
-		go func() { _ = mirror.Close() }()
+	for _, peer := range r.peers {
+		go func() { _ = peer.Close() }()
 	}
 }
 
@@ -110,7 +114,7 @@ func (s stage) passName(step uint32) string { return s[min(int(step), len(s)-1)]
 
 func (r *run) report(s stage, notes []*pb.Note) {
 	for _, note := range notes {
-		r.Reporter.Note(r.module.ID, s.passName(note.GetStep()), note)
+		r.Reporter.Note(r.code.file(), s.passName(note.GetStep()), note)
 	}
 	r.sawErrors = r.sawErrors || slices.ContainsFunc(notes, func(note *pb.Note) bool { return note.GetKind() == pb.Note_ERROR })
 }
@@ -121,17 +125,25 @@ func (r *run) count(s stage, counters []*pb.Counter) {
 	}
 }
 
-func (r *run) moduleStage(s stage) error {
-	mirror, err := r.mirror(s.plugin())
+// moduleStage runs a module pass. If the plugin dies, it tries once more alone: another module may be to blame.
+func (r *run) moduleStage(s stage, alone bool) error {
+	done := s.plugin().Use(alone)
+	peer, err := r.peer(s.plugin())
 	if err != nil {
+		done()
 		return err
 	}
-	result, counters, err := mirror.RunModule(&pb.RunModule{Step: r.steps(s)[0], Target: r.Target})
-	r.report(s, result.Notes)
-	r.count(s, counters)
-	if err := errors.Join(err, result.Err); err != nil {
-		return newFailure(s, nil, err)
+	result, counters, lost := peer.runModule(&pb.RunModule{Step: r.steps(s)[0], Target: r.Target})
+	if lost != nil {
+		s.plugin().Abandon(peer.client)
 	}
-	r.globalsChanged()
+	if done(); lost != nil && !alone {
+		return r.moduleStage(s, true)
+	}
+	r.report(s, result.Notes)
+	if err := cmp.Or(lost, result.Err); err != nil {
+		return r.fail(s[0], nil, err)
+	}
+	r.count(s, counters)
 	return nil
 }

@@ -13,9 +13,13 @@ import (
 // A Plugin is a program that offers passes, running or not.
 type Plugin struct {
 	Manifest *pb.Manifest
+	// LoadFlags are the flags that make another run of passhost load the plugin. A bundled one needs none.
+	LoadFlags []string
 
 	ctx  context.Context
 	spec process.Spec
+
+	turns sync.RWMutex
 
 	mu      sync.Mutex
 	running *instance
@@ -62,16 +66,35 @@ func (p *Plugin) Client() (*wire.Client, error) {
 	return i.client, i.err
 }
 
-// Stop kills the plugin if it is running. The next Client starts it again.
-func (p *Plugin) Stop() {
+// Use waits until the plugin may be given work: beside other modules' or, to
+// find out whose work makes it die, alone. It returns the function that ends the turn.
+func (p *Plugin) Use(alone bool) (done func()) {
+	if alone {
+		p.turns.Lock()
+		return p.turns.Unlock
+	}
+	p.turns.RLock()
+	return p.turns.RUnlock
+}
+
+// Abandon kills the process behind a session that has failed. The next Client starts another.
+func (p *Plugin) Abandon(client *wire.Client) {
+	p.stopIf(func(i *instance) bool { return i.client == client })
+}
+
+// Stop kills the plugin if it is running.
+func (p *Plugin) Stop() { p.stopIf(func(*instance) bool { return true }) }
+
+func (p *Plugin) stopIf(selected func(*instance) bool) {
 	p.mu.Lock()
+	defer p.mu.Unlock()
 	i := p.running
-	p.running = nil
-	p.mu.Unlock()
 	if i == nil {
 		return
 	}
-	if <-i.ready; i.process != nil {
-		i.process.Close()
+	if <-i.ready; selected(i) {
+		if p.running = nil; i.process != nil {
+			i.process.Close()
+		}
 	}
 }

@@ -79,8 +79,8 @@ func (d *driver) run(pass *pb.Pass, step *pb.Step) error {
 		if err := d.take(result); err != nil {
 			return fmt.Errorf("@%s: %w", functions[i].Name(), err)
 		}
-		if result.Body != nil {
-			functions[i].SetBody(result.Body)
+		if result.Store != nil {
+			result.Store()
 		}
 	}
 	if d.module.ListDeclarations() {

@@ -88,11 +88,9 @@ func (m *Mirror) call(request *pb.Request, functions []*ir.Global, outcomes int)
 
 // A Result is what became of one function or module.
 type Result struct {
-	// Body is the verified new body of a function, or nil if it did not change.
-	Body *ir.Body
-	// Changed reports whether a module pass changed the module.
-	Changed bool
-	Notes   []*pb.Note
+	// Store puts the verified new body in its function. It is nil if the function did not change.
+	Store func()
+	Notes []*pb.Note
 	// Err is a [*PassError] or an [*InvalidError]. Nothing has changed if it is set.
 	Err error
 }
@@ -147,11 +145,14 @@ func (m *Mirror) RunFunctions(run *pb.RunFunctions, functions []*ir.Global) ([]R
 	}
 	results := make([]Result, len(functions))
 	for i, outcome := range reply.GetOutcomes() {
-		results[i] = m.result(outcome, func(decoded *ir.Decoded, result *Result) (err error) {
+		results[i] = m.result(outcome, func(decoded *ir.Decoded, result *Result) error {
 			if len(decoded.Bodies) != 1 || decoded.Bodies[0].Global != functions[i] || decoded.Module != nil {
 				return errors.New("a function pass may change its own function only")
 			}
-			result.Body, err = verifiedBody(decoded.Bodies[0])
+			body, err := verifiedBody(decoded.Bodies[0])
+			if err == nil {
+				result.Store = func() { functions[i].SetBody(body) }
+			}
 			return err
 		})
 	}
@@ -200,14 +201,12 @@ func (m *Mirror) RunModule(run *pb.RunModule) (Result, []*pb.Counter, error) {
 	if err != nil {
 		return Result{}, nil, err
 	}
-	return m.result(reply.GetOutcomes()[0], func(decoded *ir.Decoded, result *Result) error {
+	return m.result(reply.GetOutcomes()[0], func(decoded *ir.Decoded, _ *Result) error {
 		if decoded.Module == nil {
 			return errors.New("the changes lack the module")
 		}
 		m.editing.Lock()
 		defer m.editing.Unlock()
-		err := decoded.Module.Apply(decoded.Bodies, verify.Module)
-		result.Changed = err == nil
-		return err
+		return decoded.Module.Apply(decoded.Bodies, verify.Module)
 	}), reply.GetCounters(), nil
 }

@@ -1,0 +1,115 @@
+package manager
+
+import (
+	"cmp"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/passhost/passhost/sdk/wire"
+	"github.com/passhost/passhost/sdk/wire/pb"
+)
+
+// A batch is the functions of one message, and what became of them.
+type batch struct {
+	functions []function
+	results   []wire.Result // nil if it was not sent, or was lost
+	counters  []*pb.Counter
+	lost      error // the plugin died, or broke the protocol
+}
+
+func (b *batch) send(to peer, request *pb.RunFunctions) {
+	b.results, b.counters, b.lost = to.runFunctions(request, b.functions)
+}
+
+// err returns the first thing that went wrong.
+func (b *batch) err() error {
+	err := b.lost
+	for _, result := range b.results {
+		err = cmp.Or(err, result.Err)
+	}
+	return err
+}
+
+// Batches are large enough to hide a round trip, and small enough to stay in cache and keep every core busy.
+const (
+	minBatchBytes    = 32 << 10
+	maxBatchBytes    = 512 << 10
+	batchesPerWorker = 8
+)
+
+func makeBatches(functions []function, workers int) (batches []*batch) {
+	total := 0
+	for _, f := range functions {
+		total += f.size()
+	}
+	limit := min(max(total/(workers*batchesPerWorker), minBatchBytes), maxBatchBytes)
+	start, size := 0, 0
+	for i, f := range functions {
+		if size += f.size(); size >= limit || i == len(functions)-1 {
+			batches = append(batches, &batch{functions: functions[start : i+1]})
+			start, size = i+1, 0
+		}
+	}
+	return batches
+}
+
+// sendTogether keeps a batch in flight on every core, and sends no more once one has failed for good.
+func (r *run) sendTogether(s stage, functions []function) ([]*batch, error) {
+	defer s.plugin().Use(false)()
+	peer, err := r.peer(s.plugin())
+	if err != nil {
+		return nil, err
+	}
+	workers := runtime.GOMAXPROCS(0) + 1 // one more, to work while another waits for its reply
+	batches := makeBatches(functions, workers)
+	request := &pb.RunFunctions{Steps: r.steps(s), Target: r.Target}
+
+	var group sync.WaitGroup
+	var taken atomic.Int64
+	var stop atomic.Bool
+	for range min(workers, len(batches)) {
+		group.Go(func() {
+			for !stop.Load() {
+				i := int(taken.Add(1)) - 1
+				if i >= len(batches) {
+					return
+				}
+				b := batches[i]
+				if b.send(peer, request); b.lost != nil {
+					s.plugin().Abandon(peer.client)
+				}
+				if r.endsAttempt(s, b) {
+					stop.Store(true)
+				}
+			}
+		})
+	}
+	group.Wait()
+	return batches, nil
+}
+
+func (r *run) endsAttempt(s stage, b *batch) bool {
+	return b.lost != nil || b.err() != nil && (len(s) > 1 || !r.maySkip(s[0]))
+}
+
+// sendAlone sends one function at a time to a plugin that has no other work, so that its death points at one.
+func (r *run) sendAlone(s stage, functions []function) (batches []*batch, err error) {
+	defer s.plugin().Use(true)()
+	request := &pb.RunFunctions{Steps: r.steps(s), Target: r.Target}
+	for i := range functions {
+		peer, err := r.peer(s.plugin())
+		if err != nil {
+			return nil, err
+		}
+		b := &batch{functions: functions[i : i+1]}
+		if b.send(peer, request); b.lost != nil {
+			s.plugin().Abandon(peer.client)
+			b.results, b.lost = []wire.Result{{Err: b.lost}}, nil
+		}
+		if batches = append(batches, b); r.endsAttempt(s, b) {
+			break
+		}
+	}
+	return batches, nil
+}
