@@ -56,6 +56,9 @@ func New(ctx context.Context, options Options) (_ *Host, err error) {
 			return nil, err
 		}
 	}
+	if err := checkLayouts(h.config); err != nil {
+		return nil, err
+	}
 	if err := h.addBundled(options.Bundled); err != nil {
 		return nil, err
 	}

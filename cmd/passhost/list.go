@@ -1,27 +1,28 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"strings"
 
-	"github.com/passhost/passhost/config"
 	"github.com/passhost/passhost/host/registry"
 	"github.com/passhost/passhost/host/terminal"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
-func printConfig(_ context.Context, args []string) error {
+func printConfig(ctx context.Context, args []string) error {
 	f := newFlags("Usage: passhost config [flags]")
 	if err := f.parseAlone(args); err != nil {
 		return err
 	}
-	cfg, err := config.Load(f.sources)
+	h, cfg, err := f.newHost(ctx, nil)
 	if err != nil {
 		return err
 	}
-	return cfg.Print(os.Stdout)
+	defer h.Close()
+	return cmp.Or(cfg.Print(os.Stdout), h.CheckConfig())
 }
 
 func listPasses(ctx context.Context, args []string) error {
