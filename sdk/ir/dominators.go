@@ -78,8 +78,12 @@ func (d *domBuilder) adjacency(edges func(add func(key, value *Block))) adjacenc
 func (d *domBuilder) findPreds() {
 	d.tree.preds = d.adjacency(func(add func(key, value *Block)) {
 		for b := d.fn.first; b != nil; b = b.next {
-			for succ := range b.Succs() {
-				add(succ, b)
+			if term := b.Terminator(); term != nil {
+				for _, operand := range term.operands { // Succs would allocate here
+					if succ, ok := operand.(*Block); ok {
+						add(succ, b)
+					}
+				}
 			}
 		}
 	})

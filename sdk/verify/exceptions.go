@@ -31,7 +31,7 @@ func (c *checker) pad(in *ir.Instruction) {
 	} else {
 		c.funcletPad(in, in.Operands())
 	}
-	for _, pred := range c.dom.Preds(in.Block()) {
+	for _, pred := range c.fn.Dominators().Preds(in.Block()) {
 		c.padEdge(pred.Terminator(), in)
 	}
 }

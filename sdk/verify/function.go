@@ -9,7 +9,6 @@ import (
 // A body is what a checker knows of the function that it is in.
 type body struct {
 	fn  *ir.Function
-	dom *ir.DomTree
 
 	hasMetadata   bool
 	hasFunclets   bool
@@ -46,11 +45,6 @@ func (c *checker) code(f *ir.Function) {
 	c.typ(f.ValueType)
 	c.require(f.IsFunction() && f.ValueType.Kind() == ir.FunctionType, "only a function can have a body")
 	c.graph()
-	c.dom = f.Dominators()
-	if preds := c.dom.Preds(f.Entry()); len(preds) > 0 {
-		c.in = preds[0].Terminator()
-		c.fail("nothing may branch to the entry block")
-	}
 	for b := f.Entry(); b != nil; b = b.Next() {
 		c.block(b)
 	}
@@ -103,6 +97,7 @@ func (c *checker) graph() {
 		}
 		for succ := range b.Succs() {
 			c.ownBlock(succ)
+			c.require(succ != f.Entry(), "nothing may branch to the entry block")
 		}
 	}
 }
@@ -135,7 +130,7 @@ func (c *checker) block(b *ir.Block) {
 }
 
 func (c *checker) countEdges(to *ir.Block, step int32) {
-	for _, pred := range c.dom.Preds(to) {
+	for _, pred := range c.fn.Dominators().Preds(to) {
 		c.blocks[pred.ID()].edges += step
 	}
 }
@@ -145,7 +140,9 @@ func (c *checker) operands(in *ir.Instruction) {
 	for i, operand := range in.Operands() {
 		switch v := operand.(type) {
 		case *ir.Instruction:
-			c.definition(v, in, i)
+			if !c.plainlyAvailable(v, in) {
+				c.definition(v, in, i)
+			}
 		case *ir.Constant:
 			c.constant(v)
 			if v.Kind() == ir.GlobalConst || v.Kind() == ir.InlineAsmConst {
@@ -154,14 +151,29 @@ func (c *checker) operands(in *ir.Instruction) {
 		case *ir.Argument:
 			c.require(v.Function() == c.fn, "an operand is an argument of another function")
 		case *ir.Block:
-			c.ownBlock(v)
-			c.require(in.Op().IsTerminator() || in.Op() == ir.Phi, "only a terminator or a phi can name a block")
+			if in.Op() == ir.Phi {
+				c.ownBlock(v)
+			} else {
+				c.require(in.Op().IsTerminator(), "only a terminator or a phi can name a block")
+			}
 		case *ir.Metadata:
 			c.require(v != nil, "an operand is missing")
 			c.hasMetadata = true
 		default:
 			c.fail("an operand is missing")
 		}
+	}
+}
+
+// plainlyAvailable settles most uses without the dominator tree, which many functions then never need.
+func (c *checker) plainlyAvailable(def, user *ir.Instruction) bool {
+	switch b := def.Block(); {
+	case def.Type().IsVoid():
+		return false
+	case b == user.Block():
+		return def.ComesBefore(user)
+	default:
+		return b == c.fn.Entry() && def != b.Terminator()
 	}
 }
 
@@ -174,7 +186,7 @@ func (c *checker) definition(def, user *ir.Instruction, i int) {
 		return // it may name a value from anywhere, or one that is gone
 	case def.Function() != c.fn || def.Block() == nil || !c.blocks[def.Block().ID()].placed:
 		c.fail("an operand is an instruction that is not in the function")
-	case user.Op() == ir.Phi, c.dom.Available(def, user), isPassedAsMetadata(user, i):
+	case user.Op() == ir.Phi, c.fn.Dominators().Available(def, user), isPassedAsMetadata(user, i):
 		return
 	case def == user:
 		c.fail("only a phi can use its own result")
@@ -205,10 +217,10 @@ func (c *checker) symbol(k *ir.Constant, user *ir.Instruction, i int) {
 }
 
 func (c *checker) phi(in *ir.Instruction) {
-	operands, b := in.Operands(), in.Block()
+	operands, b, dom := in.Operands(), in.Block(), c.fn.Dominators()
 	c.require(!in.Type().IsVoid() && !isTokenLike(in.Type()), "a phi cannot have this type")
 	c.require(len(operands)%2 == 0, "each entry of a phi is a value and a block")
-	if entries, edges := in.NumIncoming(), len(c.dom.Preds(b)); entries != edges {
+	if entries, edges := in.NumIncoming(), len(dom.Preds(b)); entries != edges {
 		c.fail("the phi has %d entries, but %d edges lead to its block", entries, edges)
 	}
 	c.phiSerial++
@@ -222,7 +234,7 @@ func (c *checker) phi(in *ir.Instruction) {
 		state.entries++
 		c.require(state.entries <= state.edges, "the phi's entries do not match its block's predecessors")
 		c.require(v == operands[state.firstEntry], "the phi has different values for one predecessor")
-		if !c.dom.AvailableOnEdge(v, pred, b) {
+		if !dom.AvailableOnEdge(v, pred, b) {
 			c.notDominated(v)
 		}
 	}

@@ -11,7 +11,9 @@ func (c *checker) instruction(in *ir.Instruction) {
 		c.require(isValueType(result) && !result.IsOpaque(), "an instruction cannot have a result of this type")
 		c.name(in.Name())
 	}
-	c.flags(op, in.Flags(), result)
+	if flags := in.Flags(); flags != 0 {
+		c.flags(op, flags, result)
+	}
 	c.source(op, in.SourceType())
 	c.operands(in)
 	c.modifiers(in)

@@ -9,9 +9,6 @@ import (
 // This file holds the type rules that instructions share with constant expressions.
 
 func (c *checker) flags(op ir.Opcode, flags ir.Flags, result *ir.Type) {
-	if flags == 0 {
-		return
-	}
 	if extra := flags &^ op.Info().Flags; extra != 0 {
 		c.fail("%s cannot have the flags '%s' (%#x)", op, extra, uint32(extra))
 	}
@@ -38,6 +35,9 @@ func (c *checker) arity(op ir.Opcode, operands []ir.Value, want int) {
 	}
 }
 
+// wrongArity stays out of line so that arity can be inlined.
+//
+//go:noinline
 func (c *checker) wrongArity(op ir.Opcode, got int) { c.fail("%s cannot have %d operands", op, got) }
 
 func (c *checker) operation(op ir.Opcode, result, source *ir.Type, operands []ir.Value) {

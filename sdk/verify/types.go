@@ -196,6 +196,9 @@ func (c *checker) expect(what string, got, want *ir.Type) {
 	}
 }
 
+// mismatch stays out of line so that expect can be inlined.
+//
+//go:noinline
 func (c *checker) mismatch(what string, got, want *ir.Type) {
 	c.fail("%s has type %s, but must have type %s", what, got, want)
 }

@@ -226,7 +226,9 @@ const maxAlign = 1 << 32
 func isPowerOfTwo(n uint64) bool { return n != 0 && n&(n-1) == 0 }
 
 func (c *checker) name(name string) {
-	c.require(strings.IndexByte(name, 0) < 0, "a name cannot contain a NUL byte")
+	if name != "" && strings.IndexByte(name, 0) >= 0 {
+		c.fail("a name cannot contain a NUL byte")
+	}
 }
 
 // knowsLayout reports whether the module's data layout is the one that LLVM
