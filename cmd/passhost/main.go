@@ -16,13 +16,14 @@ import (
 	"github.com/passhost/passhost/host/output"
 	"github.com/passhost/passhost/host/process"
 	"github.com/passhost/passhost/host/terminal"
+	"github.com/passhost/passhost/plugins/dxil"
 	"github.com/passhost/passhost/plugins/generic"
 	"github.com/passhost/passhost/sdk"
 	"github.com/passhost/passhost/sdk/diag"
 	"github.com/passhost/passhost/sdk/wire"
 )
 
-var bundled = []sdk.Plugin{generic.Plugin}
+var bundled = []sdk.Plugin{generic.Plugin, dxil.Plugin}
 
 // A command is what a first argument such as "passes" selects.
 type command struct {
