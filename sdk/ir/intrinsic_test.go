@@ -109,7 +109,10 @@ func TestIntrinsicsAgreeWithLLVM(t *testing.T) {
 	}
 	m.globals = declared // without waiting for calls to list them
 
-	lines := func(module string) []string { return strings.Split(module[strings.Index(module, "%s = type"):], "\n") }
+	lines := func(module string) []string {
+		_, afterHeader, _ := strings.Cut(module, "%s = type")
+		return strings.Split(afterHeader, "\n")
+	}
 	got := lines(m.String())
 	for _, g := range declared {
 		g.Attrs = nil
@@ -120,7 +123,7 @@ func TestIntrinsicsAgreeWithLLVM(t *testing.T) {
 			t.Fatalf("got  %s\nwant %s", got[i], want[i])
 		}
 	}
-	if len(got) != len(want) {
+	if len(got) != len(want) || len(got) < len(declared) {
 		t.Errorf("got %d lines, want %d", len(got), len(want))
 	}
 }

@@ -34,11 +34,13 @@ func (c *checker) constraints(list string) []constraint {
 func (c *checker) inlineAsm(asm ir.InlineAsm) {
 	signature := asm.Signature
 	c.typ(signature)
-	c.require(signature.Kind() == ir.FunctionType && !signature.IsVariadic(), "inline assembly needs a function type that is not variadic")
+	c.require(signature.Kind() == ir.FunctionType && !signature.IsVariadic(),
+		"inline assembly needs a function type that is not variadic")
 	var results, arguments int
 	var pastOutputs, pastInputs bool
 	for _, k := range c.constraints(asm.Constraints) {
-		c.require(k.role == '~' || !pastInputs && (k.role != '=' || !pastOutputs), "constraints must be in the order outputs, inputs, clobbers")
+		c.require(k.role == '~' || !pastInputs && (k.role != '=' || !pastOutputs),
+			"constraints must be in the order outputs, inputs, clobbers")
 		pastOutputs, pastInputs = pastOutputs || k.role != '=', k.role == '~'
 		if k.takesArgument() {
 			arguments++

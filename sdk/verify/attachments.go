@@ -150,7 +150,8 @@ func validProfile(in *ir.Instruction, operands []*ir.Metadata) bool {
 
 // validRanges reports whether bounds are pairs of t that make ranges in order, which neither overlap nor touch.
 func validRanges(bounds []*ir.Metadata, t *ir.Type, mayBeFull bool) bool {
-	if len(bounds) == 0 || len(bounds)%2 != 0 || !all(bounds, func(n *ir.Metadata) bool { return isInteger(n) && n.Constant().Type() == t }) {
+	isBound := func(n *ir.Metadata) bool { return isInteger(n) && n.Constant().Type() == t }
+	if len(bounds) == 0 || len(bounds)%2 != 0 || !all(bounds, isBound) {
 		return false
 	}
 	at := func(i int) apint.Int { return bounds[i].Constant().Bits() }

@@ -32,17 +32,20 @@ func (c *checker) attrList(list *ir.AttrList, signature *ir.Type, count int, typ
 		t := typeOf(i)
 		c.attrsSuit(set, t)
 		c.require(!set.Has(ir.AttrInAlloca) || i == count-1, "inalloca must be on the last parameter")
-		c.require(!set.Has(ir.AttrSRet) || i < 2 || i >= len(signature.Params()), "sret must be on the first or second parameter")
+		c.require(!set.Has(ir.AttrSRet) || i < 2 || i >= len(signature.Params()),
+			"sret must be on the first or second parameter")
 		if set.Has(ir.AttrReturned) {
 			result := signature.Result()
-			c.require(t == result || primitiveBits(t) == primitiveBits(result) && primitiveBits(t) != 0, "a returned parameter must have the type of the result")
+			c.require(t == result || primitiveBits(t) == primitiveBits(result) && primitiveBits(t) != 0,
+				"a returned parameter must have the type of the result")
 		}
 	}
 	if size, ok := list.Function().Get(ir.AttrAllocSize); ok {
 		params := signature.Params()
 		isIntParam := func(i uint64) bool { return i < uint64(len(params)) && params[i].IsInt() }
 		elementSize, elements := size.Int>>32, size.Int&math.MaxUint32
-		c.require(isIntParam(elementSize) && (elements == math.MaxUint32 || isIntParam(elements)), "allocsize must name integer parameters")
+		c.require(isIntParam(elementSize) && (elements == math.MaxUint32 || isIntParam(elements)),
+			"allocsize must name integer parameters")
 	}
 }
 
@@ -87,7 +90,8 @@ func (c *checker) newAttrList(list *ir.AttrList) {
 	for _, set := range list.Params() {
 		c.attrSet(set, ir.AttrKind.OnParam, "a parameter")
 		if memory, ok := fn.Get(ir.AttrMemory); ok && set.Has(ir.AttrWritable) {
-			c.require(ir.MemoryEffects(memory.Int).Access(ir.ArgMem)&ir.AccessWrite != 0, "a writable parameter needs memory(argmem: write)")
+			c.require(ir.MemoryEffects(memory.Int).Access(ir.ArgMem)&ir.AccessWrite != 0,
+				"a writable parameter needs memory(argmem: write)")
 		}
 	}
 	for _, kind := range singularAttrs {
@@ -150,7 +154,8 @@ func (c *checker) newAttrSet(set *ir.AttrSet) {
 	}
 	c.require(!set.Has(ir.AttrOptNone) || set.Has(ir.AttrNoInline), "optnone needs noinline")
 	if set.Has(ir.AttrImmArg) {
-		c.require(len(set.All()) == countAttrs(set, ir.AttrImmArg, ir.AttrRange), "immarg excludes all other attributes but range")
+		c.require(len(set.All()) == countAttrs(set, ir.AttrImmArg, ir.AttrRange),
+			"immarg excludes all other attributes but range")
 	}
 	ir.MarkVerified(set)
 }

@@ -107,12 +107,14 @@ func (c *checker) callAttrs(in *ir.Instruction, callee *ir.Global, builtIn bool)
 		c.require(callee != nil && callee.HasAttr(ir.AttrSpeculatable), "a call is speculatable only if its callee is")
 	}
 	if attrs.Function().Has(ir.AttrPreallocated) {
-		c.require(in.IntrinsicName() == "llvm.call.preallocated.arg", "only a call to llvm.call.preallocated.arg can be preallocated")
+		c.require(in.IntrinsicName() == "llvm.call.preallocated.arg",
+			"only a call to llvm.call.preallocated.arg can be preallocated")
 	}
 	fixed := len(in.SourceType().Params())
 	for i, set := range attrs.Params() {
 		if set.Has(ir.AttrImmArg) {
-			c.require(callee != nil && callee.Attrs.Param(i).Has(ir.AttrImmArg), "an argument is immarg only if its parameter is")
+			c.require(callee != nil && callee.Attrs.Param(i).Has(ir.AttrImmArg),
+				"an argument is immarg only if its parameter is")
 		}
 		c.require(builtIn || !set.Has(ir.AttrElementType), "elementtype is for intrinsics and inline assembly")
 		if i >= fixed && set.Has(ir.AttrSRet) {
@@ -206,7 +208,8 @@ func (c *checker) tailPosition(call *ir.Instruction) {
 	c.require(next.Op() == ir.Ret, "a musttail call must be followed by ret")
 	for _, returned := range next.Operands() {
 		k, isConstant := returned.(*ir.Constant)
-		c.require(returned == ir.Value(result) || isConstant && k.IsUndefOrPoison(), "the result of a musttail call must be returned")
+		c.require(returned == ir.Value(result) || isConstant && k.IsUndefOrPoison(),
+			"the result of a musttail call must be returned")
 	}
 }
 
@@ -300,9 +303,11 @@ func (c *checker) convergent(in *ir.Instruction) {
 	c.require(c.convergence == 0 || c.convergence == style, "a function cannot mix convergent calls with and without tokens")
 	c.convergence = style
 	if isConvergenceToken(name) {
-		c.require(hasToken == (name == convergenceLoop), "of the convergence intrinsics, loop takes a token and the others do not")
+		c.require(hasToken == (name == convergenceLoop),
+			"of the convergence intrinsics, loop takes a token and the others do not")
 	}
 	if name == convergenceEntry {
-		c.require(c.fn.HasAttr(ir.AttrConvergent) && in.Block() == c.fn.Entry(), "the entry token belongs in the entry block of a convergent function")
+		c.require(c.fn.HasAttr(ir.AttrConvergent) && in.Block() == c.fn.Entry(),
+			"the entry token belongs in the entry block of a convergent function")
 	}
 }

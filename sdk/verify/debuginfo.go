@@ -58,8 +58,11 @@ var nodeRules = map[ir.MetadataKind]nodeRule{
 	ir.DIBasicType:  {tags: "base_type unspecified_type string_type"},
 	ir.DIStringType: {tags: "string_type"},
 	ir.DIDerivedType: {tags: "typedef pointer_type ptr_to_member_type reference_type rvalue_reference_type const_type " +
-		"immutable_type volatile_type restrict_type atomic_type LLVM_ptrauth_type member variable inheritance friend set_type template_alias"},
-	ir.DISubrangeType: {fields: map[string]fieldRule{"lowerBound": oneOf(bounds | types), "upperBound": oneOf(bounds | types), "stride": oneOf(bounds | types)}},
+		"immutable_type volatile_type restrict_type atomic_type LLVM_ptrauth_type member variable " +
+		"inheritance friend set_type template_alias"},
+	ir.DISubrangeType: {fields: map[string]fieldRule{
+		"lowerBound": oneOf(bounds | types), "upperBound": oneOf(bounds | types), "stride": oneOf(bounds | types),
+	}},
 	ir.DICompositeType: {
 		tags:   "array_type structure_type union_type enumeration_type class_type variant_part variant namelist",
 		fields: map[string]fieldRule{"elements": listOf(anything &^ null), "discriminator": optional(1 << ir.DIDerivedType)},
@@ -73,10 +76,12 @@ var nodeRules = map[ir.MetadataKind]nodeRule{
 		"type": optional(1 << ir.DISubroutineType), "declaration": optional(subprograms), "unit": optional(1 << ir.DICompileUnit),
 		"retainedNodes": listOf(1<<ir.DILocalVariable | 1<<ir.DILabel | 1<<ir.DIImportedEntity | types), "thrownTypes": listOf(types),
 	}},
-	ir.DILexicalBlock:           {fields: map[string]fieldRule{"scope": oneOf(localScopes)}},
-	ir.DILexicalBlockFile:       {fields: map[string]fieldRule{"scope": oneOf(localScopes)}},
-	ir.DILabel:                  {fields: map[string]fieldRule{"scope": oneOf(localScopes)}},
-	ir.DILocalVariable:          {fields: map[string]fieldRule{"scope": oneOf(localScopes), "type": optional(types &^ (1 << ir.DISubroutineType))}},
+	ir.DILexicalBlock:     {fields: map[string]fieldRule{"scope": oneOf(localScopes)}},
+	ir.DILexicalBlockFile: {fields: map[string]fieldRule{"scope": oneOf(localScopes)}},
+	ir.DILabel:            {fields: map[string]fieldRule{"scope": oneOf(localScopes)}},
+	ir.DILocalVariable: {fields: map[string]fieldRule{
+		"scope": oneOf(localScopes), "type": optional(types &^ (1 << ir.DISubroutineType)),
+	}},
 	ir.DIModule:                 {fields: map[string]fieldRule{"scope": oneOf(anything), "file": oneOf(anything)}},
 	ir.DITemplateValueParameter: {tags: "template_value_parameter GNU_template_template_param GNU_template_parameter_pack"},
 	ir.DIGlobalVariable:         {fields: map[string]fieldRule{"declaration": optional(1 << ir.DIDerivedType)}},
@@ -189,7 +194,8 @@ func (c *checker) debugNode(n *ir.Metadata) {
 }
 
 func (c *checker) codeScope(scope *ir.Metadata) {
-	c.require(scope.Kind() != ir.DISubprogram || isDefinition(scope), "code cannot be in the scope of a subprogram's declaration")
+	c.require(scope.Kind() != ir.DISubprogram || isDefinition(scope),
+		"code cannot be in the scope of a subprogram's declaration")
 }
 
 func (c *checker) referenceFlags(n *ir.Metadata) {
@@ -213,7 +219,8 @@ func (c *checker) compositeType(n *ir.Metadata) {
 	c.require(flags&flagReservedBit4 == 0, "the type has a flag that is no longer supported")
 	if flags&flagVector != 0 {
 		elements := n.Ref("elements").Operands()
-		c.require(len(elements) == 1 && elements[0].Kind() == ir.DISubrange, "the one element of a vector type must be a subrange")
+		c.require(len(elements) == 1 && elements[0].Kind() == ir.DISubrange,
+			"the one element of a vector type must be a subrange")
 	}
 	c.require(tag == tagVariantPart || n.Ref("discriminator") == nil, "only a variant part has a discriminator")
 	if tag == tagArray {
@@ -232,13 +239,15 @@ func (c *checker) subprogram(n *ir.Metadata) {
 	c.require(n.Ref("file") != nil || n.Num("line") == 0, "a subprogram with a line needs a file")
 	declaration := n.Ref("declaration")
 	if !isDefinition(n) {
-		c.require(n.Ref("unit") == nil && declaration == nil, "the declaration of a subprogram cannot have a unit or a declaration")
+		c.require(n.Ref("unit") == nil && declaration == nil,
+			"the declaration of a subprogram cannot have a unit or a declaration")
 		c.require(n.Num("flags")&flagCallsDescribe == 0, "only the definition of a subprogram can describe its calls")
 		return
 	}
 	c.require(n.Ref("unit") != nil, "the definition of a subprogram needs a compile unit")
 	c.require(declaration == nil || !isDefinition(declaration), "the declaration of a subprogram cannot be a definition")
-	c.require(declaration != nil || n.Ref("scope").Ref("identifier") == nil, "the definition of a member of an identified type needs a declaration")
+	c.require(declaration != nil || n.Ref("scope").Ref("identifier") == nil,
+		"the definition of a member of an identified type needs a declaration")
 }
 
 // fragment checks the part of a variable that an expression describes, if it describes only a part.

@@ -43,7 +43,8 @@ func (c *checker) landingPad(in *ir.Instruction) {
 	for _, clause := range in.Operands() {
 		k, ok := clause.(*ir.Constant)
 		isFilter := ok && k.Type().IsArray() && (k.Kind() == ir.AggregateConst || k.IsZero())
-		c.require(isFilter || ok && k.Type().IsPointer(), "a clause must be a constant: a pointer to catch, or an array to filter by")
+		c.require(isFilter || ok && k.Type().IsPointer(),
+			"a clause must be a constant: a pointer to catch, or an array to filter by")
 	}
 }
 
@@ -88,7 +89,8 @@ func unwindDest(in *ir.Instruction) *ir.Block {
 func (c *checker) padEdge(from, pad *ir.Instruction) {
 	unwinds := unwindDest(from) == pad.Block()
 	if pad.Op() == ir.CatchPad {
-		c.require(ir.Value(from) == pad.Operand(0) && !unwinds, "a catchpad can only be entered as a handler of its catchswitch")
+		c.require(ir.Value(from) == pad.Operand(0) && !unwinds,
+			"a catchpad can only be entered as a handler of its catchswitch")
 		return
 	}
 	returnsThere := from.Op() == ir.Invoke && from.Succ(0) == pad.Block()

@@ -8,7 +8,7 @@ import (
 
 // A body is what a checker knows of the function that it is in.
 type body struct {
-	fn  *ir.Function
+	fn *ir.Function
 
 	hasMetadata   bool
 	hasFunclets   bool

@@ -41,7 +41,8 @@ func (c *checker) anyGlobal(g *ir.Global) {
 			c.require(k.Kind() != ir.InlineAsmConst, "inline assembly can only be called")
 		}
 	}
-	c.require(g.Align == 0 || isPowerOfTwo(g.Align) && g.Align <= maxAlign, "an alignment must be a power of two, up to 4294967296")
+	c.require(g.Align == 0 || isPowerOfTwo(g.Align) && g.Align <= maxAlign,
+		"an alignment must be a power of two, up to 4294967296")
 	c.linkage(g)
 	c.require(g.IsFunction() || !g.HasBody() && g.Prefix == nil && g.Prologue == nil && g.Personality == nil,
 		"only a function can have a body, a prefix, a prologue or a personality")
@@ -88,7 +89,8 @@ func (c *checker) linkage(g *ir.Global) {
 	case ir.DLLExport:
 		c.require(g.Visibility != ir.HiddenVisibility, "a dllexport global cannot be hidden")
 	case ir.DLLImport:
-		c.require(g.Visibility == ir.DefaultVisibility && !g.DSOLocal, "a dllimport global cannot be hidden, protected or dso_local")
+		c.require(g.Visibility == ir.DefaultVisibility && !g.DSOLocal,
+			"a dllimport global cannot be hidden, protected or dso_local")
 		c.require(isDefinedElsewhere(g), "a dllimport global must be defined elsewhere")
 	}
 }
@@ -126,7 +128,8 @@ func (c *checker) variable(g *ir.Global) {
 		c.requireSized(t, "define a variable of type")
 	}
 	c.require(slices.Contains(codeModels, g.CodeModel), "unknown code model")
-	c.require(g.Attrs.Result() == nil && len(g.Attrs.Params()) == 0, "a variable has no result or parameters to give attributes")
+	c.require(g.Attrs.Result() == nil && len(g.Attrs.Params()) == 0,
+		"a variable has no result or parameters to give attributes")
 	if set := g.Attrs.Function(); set != nil && !ir.Verified(set) {
 		c.newAttrSet(set)
 	}
@@ -239,12 +242,14 @@ func (c *checker) indirectSymbol(g *ir.Global) {
 	c.expect("what the symbol refers to", g.Init.Type(), g.Addr().Type())
 	c.require(!g.ValueType.IsVoid(), "an alias or ifunc cannot have type void")
 	if g.Kind() == ir.GlobalAlias {
-		c.require(g.Init.Kind() == ir.GlobalConst || g.Init.Kind() == ir.ExprConst, "an alias must refer to a global or a constant expression")
+		c.require(g.Init.Kind() == ir.GlobalConst || g.Init.Kind() == ir.ExprConst,
+			"an alias must refer to a global or a constant expression")
 		return
 	}
 	c.require(g.Linkage != ir.AvailableExternallyLinkage, "an ifunc cannot be available_externally")
 	resolver := baseObject(g.Init)
-	c.require(resolver != nil && resolver.IsFunction() && !isDefinedElsewhere(resolver), "the resolver of an ifunc must be a function definition")
+	c.require(resolver != nil && resolver.IsFunction() && !isDefinedElsewhere(resolver),
+		"the resolver of an ifunc must be a function definition")
 	c.require(resolver.ValueType.Result().IsPointer(), "the resolver of an ifunc must return a pointer")
 }
 

@@ -83,7 +83,8 @@ func (c *checker) plain(in *ir.Instruction, operands []ir.Value) {
 	case ir.GetElementPtr:
 		c.gep(result, in.SourceType(), operands)
 		c.requireSized(in.SourceType(), "index into")
-		c.require(!in.SourceType().IsStruct() || !c.is(in.SourceType(), holdsScalable), "cannot index into a struct of scalable vectors")
+		c.require(!in.SourceType().IsStruct() || !c.is(in.SourceType(), holdsScalable),
+			"cannot index into a struct of scalable vectors")
 	case ir.FNeg, ir.Freeze:
 		c.arity(op, operands, 1)
 		c.expect("the operand", operands[0].Type(), result)
@@ -101,7 +102,8 @@ func (c *checker) plain(in *ir.Instruction, operands []ir.Value) {
 	case ir.Fence:
 		c.arity(op, operands, 0)
 		c.noResult(in)
-		c.require(ir.Acquire <= in.Ordering() && in.Ordering() <= ir.SeqCst, "a fence must be acquire, release, acq_rel or seq_cst")
+		c.require(ir.Acquire <= in.Ordering() && in.Ordering() <= ir.SeqCst,
+			"a fence must be acquire, release, acq_rel or seq_cst")
 	case ir.CmpXchg:
 		c.cmpXchg(in, operands)
 	case ir.AtomicRMW:
@@ -153,7 +155,8 @@ func (c *checker) alloca(in *ir.Instruction, operands []ir.Value) {
 	c.requireSized(t, "allocate")
 	c.require(!c.is(t, notForAllocas) && t.Kind() != ir.AMXType, "this type cannot be on the stack")
 	if in.Has(ir.SwiftError) {
-		c.require(t.IsPointer() && isLiteralInt(operands[0]) && literal(operands[0]) == 1, "a swifterror alloca holds one pointer")
+		c.require(t.IsPointer() && isLiteralInt(operands[0]) && literal(operands[0]) == 1,
+			"a swifterror alloca holds one pointer")
 		c.swiftErrorUses(in)
 	}
 }

@@ -28,7 +28,8 @@ func (c *checker) intrinsicCall(in *ir.Instruction, callee *ir.Global, args []ir
 	name := strings.TrimPrefix(x.Name, "llvm.")
 	switch family, rest, _ := strings.Cut(name, "."); family {
 	case "lifetime":
-		c.require(ir.AsOp(args[0], ir.Alloca) != nil || constantOf(args[0], ir.PoisonConst) != nil, "only an alloca has a lifetime")
+		c.require(ir.AsOp(args[0], ir.Alloca) != nil || constantOf(args[0], ir.PoisonConst) != nil,
+			"only an alloca has a lifetime")
 	case "vector":
 		c.vectorIntrinsic(rest, in.Type(), args)
 	case "vp":
@@ -106,7 +107,8 @@ func (c *checker) runtimeIntrinsic(name string, in *ir.Instruction, args []ir.Va
 	case "assume":
 		c.assumptions(in)
 	case "prefetch":
-		c.require(literal(args[1]) < 2 && literal(args[2]) < 4 && literal(args[3]) < 2, "an argument of prefetch is out of range")
+		c.require(literal(args[1]) < 2 && literal(args[2]) < 4 && literal(args[3]) < 2,
+			"an argument of prefetch is out of range")
 	case "va_start":
 		c.require(c.fn.ValueType.IsVariadic(), "va_start needs a variadic function")
 	case "gcroot", "gcread", "gcwrite":
@@ -118,8 +120,10 @@ func (c *checker) runtimeIntrinsic(name string, in *ir.Instruction, args []ir.Va
 		c.require(in.Block() == c.fn.Entry() && !c.hasEscape, "localescape can be called once, in the entry block")
 		c.hasEscape = true
 	case "call.preallocated.arg", "call.preallocated.teardown":
-		c.require(intrinsicNameOf(args[0]) == "llvm.call.preallocated.setup", "the token must come from llvm.call.preallocated.setup")
-		c.require(name != "call.preallocated.arg" || in.HasAttr(ir.AttrPreallocated), "the call needs the preallocated attribute")
+		c.require(intrinsicNameOf(args[0]) == "llvm.call.preallocated.setup",
+			"the token must come from llvm.call.preallocated.setup")
+		c.require(name != "call.preallocated.arg" || in.HasAttr(ir.AttrPreallocated),
+			"the call needs the preallocated attribute")
 	case "preserve.array.access.index", "preserve.struct.access.index":
 		c.require(in.ArgHasAttr(0, ir.AttrElementType), "the first argument needs elementtype")
 	case "memcpy.element.unordered.atomic", "memmove.element.unordered.atomic", "memset.element.unordered.atomic":
@@ -175,9 +179,11 @@ func (c *checker) vectorIntrinsic(name string, result *ir.Type, args []ir.Value)
 		if vscale, ok := c.fn.Attrs.Function().Get(ir.AttrVScaleRange); ok {
 			lanes *= vscale.Int >> 32
 		}
-		c.require(literal(args[2]) < lanes || literal(args[2]) == lanes && name == "splice.right", "the offset is past the lanes that the vector is known to have")
+		c.require(literal(args[2]) < lanes || literal(args[2]) == lanes && name == "splice.right",
+			"the offset is past the lanes that the vector is known to have")
 	case "partial.reduce.add", "partial.reduce.fadd":
-		c.require(result.IsVector() && args[1].Type().Len()%result.Len() == 0, "the input must have a multiple of the accumulator's lanes")
+		c.require(result.IsVector() && args[1].Type().Len()%result.Len() == 0,
+			"the input must have a multiple of the accumulator's lanes")
 	}
 }
 
@@ -231,7 +237,8 @@ func (c *checker) matrixIntrinsic(name string, result *ir.Type, args []ir.Value)
 	case "multiply":
 		inner := rows
 		rows = literal(args[2])
-		c.require(args[0].Type().Len() == rows*inner && args[1].Type().Len() == inner*columns, "a factor does not have the size that is given")
+		c.require(args[0].Type().Len() == rows*inner && args[1].Type().Len() == inner*columns,
+			"a factor does not have the size that is given")
 	case "column.major.store":
 		result = args[0].Type()
 	}
@@ -259,7 +266,8 @@ func (c *checker) experimentalIntrinsic(name string, in *ir.Instruction, args []
 		c.require(ok, `the call needs a "deopt" bundle`)
 		if name == "deoptimize" {
 			c.expect("the call", in.Type(), c.fn.ValueType.Result())
-			c.require(in.Next().Op() == ir.Ret && (in.Type().IsVoid() || in.Next().Operand(0) == ir.Value(in)), "the function must return the result of this call at once")
+			c.require(in.Next().Op() == ir.Ret && (in.Type().IsVoid() || in.Next().Operand(0) == ir.Value(in)),
+				"the function must return the result of this call at once")
 		}
 	case "gc.statepoint":
 		c.statepoint(in, args)
@@ -274,7 +282,9 @@ func (c *checker) experimentalIntrinsic(name string, in *ir.Instruction, args []
 func (c *checker) statepoint(in *ir.Instruction, args []ir.Value) {
 	const calleeArg, countArg, fixedArgs, trailingArgs = 2, 3, 5, 2
 	callee, _ := in.Attrs().Param(calleeArg).Get(ir.AttrElementType)
-	c.require(callee.Type != nil && callee.Type.Kind() == ir.FunctionType, "the callee of a statepoint needs its function type as elementtype")
-	c.require(uint64(len(args)) == fixedArgs+literal(args[countArg])+trailingArgs, "the statepoint does not have the arguments that it counts")
+	c.require(callee.Type != nil && callee.Type.Kind() == ir.FunctionType,
+		"the callee of a statepoint needs its function type as elementtype")
+	c.require(uint64(len(args)) == fixedArgs+literal(args[countArg])+trailingArgs,
+		"the statepoint does not have the arguments that it counts")
 	c.callArguments(callee.Type, args[fixedArgs:len(args)-trailingArgs])
 }

@@ -127,7 +127,8 @@ func (c *checker) debugAttachment(in *ir.Instruction, a ir.Attachment) {
 		}
 	case "DIAssignID":
 		c.require(a.Node.Kind() == ir.DIAssignID, "the !DIAssignID attachment must be a DIAssignID")
-		c.require(in.Op() == ir.Alloca || in.Op() == ir.Store || in.Intrinsic() != nil, "only an alloca or an assignment can have !DIAssignID")
+		c.require(in.Op() == ir.Alloca || in.Op() == ir.Store || in.Intrinsic() != nil,
+			"only an alloca or an assignment can have !DIAssignID")
 	}
 }
 
@@ -150,7 +151,8 @@ func (c *checker) recordMetadata(in *ir.Instruction) {
 	}
 	if in.Op() == ir.DbgAssign {
 		id, expression := in.Operand(2).(*ir.Metadata), in.Operand(3).(*ir.Metadata)
-		c.require(id.Kind() == ir.DIAssignID && expression.Kind() == ir.DIExpression, "#dbg_assign takes a DIAssignID, and a DIExpression for its address")
+		c.require(id.Kind() == ir.DIAssignID && expression.Kind() == ir.DIExpression,
+			"#dbg_assign takes a DIAssignID, and a DIExpression for its address")
 		c.recordValue(in.Operand(4))
 	}
 	if declared, at := variable.Operand(variableScope), in.Loc().Operand(locationScope); declared != at {
@@ -167,7 +169,8 @@ func (c *checker) entryValue(in *ir.Instruction) {
 	for _, v := range in.Locations() {
 		arg, isArg := v.(*ir.Argument)
 		_, isInstruction := v.(*ir.Instruction)
-		c.require(!isInstruction && (!isArg || arg.Attrs().Has(ir.AttrSwiftAsync)), "only a swiftasync argument has an entry value")
+		c.require(!isInstruction && (!isArg || arg.Attrs().Has(ir.AttrSwiftAsync)),
+			"only a swiftasync argument has an entry value")
 	}
 }
 
@@ -187,6 +190,7 @@ func (c *checker) parameter(variable *ir.Metadata) {
 
 func (c *checker) recordValue(v ir.Value) {
 	if n, ok := v.(*ir.Metadata); ok {
-		c.require(n.Kind() == ir.MDValue || n.IsNode() && len(n.Operands()) == 0, "a debug record's location must be a value or !{}")
+		c.require(n.Kind() == ir.MDValue || n.IsNode() && len(n.Operands()) == 0,
+			"a debug record's location must be a value or !{}")
 	}
 }

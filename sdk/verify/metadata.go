@@ -120,7 +120,8 @@ func (c *checker) moduleMetadata() {
 			count++
 			c.description(c.global, a.Node)
 			if c.global.HasBody() {
-				c.require(count == 1 && !described.Get(a.Node), "function definitions and their DISubprograms must be one to one")
+				c.require(count == 1 && !described.Get(a.Node),
+					"function definitions and their DISubprograms must be one to one")
 				described.Set(a.Node, true)
 			}
 		}
@@ -133,7 +134,8 @@ func (c *checker) description(g *ir.Global, n *ir.Metadata) {
 	case g.Kind() == ir.GlobalVariable:
 		c.require(n.Kind() == ir.DIGlobalVariableExpression, "the !dbg of a variable must be a DIGlobalVariableExpression")
 	case g.HasBody():
-		c.require(n.Kind() == ir.DISubprogram && n.IsDistinct(), "the !dbg of a function definition must be a distinct DISubprogram")
+		c.require(n.Kind() == ir.DISubprogram && n.IsDistinct(),
+			"the !dbg of a function definition must be a distinct DISubprogram")
 	default:
 		c.require(!n.IsDistinct(), "the !dbg of a function declaration cannot be distinct")
 	}

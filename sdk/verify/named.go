@@ -14,7 +14,8 @@ func (c *checker) namedMetadata() {
 		for _, c.node = range named.Nodes {
 			c.require(c.node.IsNode(), "named metadata can only list nodes")
 			if named.Name == "llvm.ident" || named.Name == "llvm.commandline" {
-				c.require(len(c.node.Operands()) == 1 && isString(c.node.Operand(0)), "each node of this list must hold one string")
+				c.require(len(c.node.Operands()) == 1 && isString(c.node.Operand(0)),
+					"each node of this list must hold one string")
 			}
 		}
 	}
@@ -48,7 +49,8 @@ func (c *checker) moduleFlags(flags []*ir.Metadata) {
 		switch literal(flag.Operand(0).Constant()) {
 		case mergeError, mergeWarning, mergeOverride:
 		case mergeRequire:
-			c.require(len(value.Operands()) == 2 && isString(value.Operand(0)), "a required flag is given as its name and its value")
+			c.require(len(value.Operands()) == 2 && isString(value.Operand(0)),
+				"a required flag is given as its name and its value")
 			requirements = append(requirements, flag)
 			continue
 		case mergeAppend, mergeAppendUnique:
@@ -56,7 +58,8 @@ func (c *checker) moduleFlags(flags []*ir.Metadata) {
 		case mergeMax:
 			c.require(isInteger(value), "the value of a max flag must be an integer")
 		case mergeMin:
-			c.require(isInteger(value) && !value.Constant().Bits().IsNegative(), "the value of a min flag must be an integer, and not negative")
+			c.require(isInteger(value) && !value.Constant().Bits().IsNegative(),
+				"the value of a min flag must be an integer, and not negative")
 		default:
 			c.fail("unknown behaviour of a module flag")
 		}

@@ -15,7 +15,8 @@ func (c *checker) flags(op ir.Opcode, flags ir.Flags, result *ir.Type) {
 	if flags&ir.FastMath != 0 && op != ir.FCmp {
 		c.require(isFloatData(result), "fast-math flags need a floating-point result")
 	}
-	c.require(bits.OnesCount32(uint32(flags&(ir.Tail|ir.MustTail|ir.NoTail))) <= 1, "tail, musttail and notail exclude each other")
+	c.require(bits.OnesCount32(uint32(flags&(ir.Tail|ir.MustTail|ir.NoTail))) <= 1,
+		"tail, musttail and notail exclude each other")
 }
 
 // source checks the type that some operations carry besides their result's.
@@ -137,7 +138,8 @@ func (c *checker) gep(result, source *ir.Type, operands []ir.Value) {
 		indexType := index.Type()
 		c.require(isInts(indexType), "an index of a getelementptr must be an integer, or a vector of them")
 		if indexType.IsVector() {
-			c.require(!shape.IsVector() || sameShape(shape, indexType), "the vectors in a getelementptr must have as many lanes")
+			c.require(!shape.IsVector() || sameShape(shape, indexType),
+				"the vectors in a getelementptr must have as many lanes")
 			shape = indexType
 		}
 		if i > 0 {
@@ -180,12 +182,14 @@ func (c *checker) shuffle(result *ir.Type, operands []ir.Value) {
 	mask, ok := operands[2].(*ir.Constant)
 	c.require(ok && mask.Type().IsVector() && isI32(mask.Type().Elem()), "a shuffle's mask must be a constant vector of i32")
 	c.require(mask.Type().IsScalable() == input.IsScalable(), "a shuffle's mask must be scalable exactly if its inputs are")
-	c.require(sameShape(result, mask.Type()) && result.Elem() == input.Elem(), "a shuffle has one of its inputs' lanes for each of its mask's")
+	c.require(sameShape(result, mask.Type()) && result.Elem() == input.Elem(),
+		"a shuffle has one of its inputs' lanes for each of its mask's")
 	if mask.IsZero() || mask.IsUndefOrPoison() {
 		return
 	}
 	c.require(!input.IsScalable() && !mask.ContainsExpr(), "a shuffle's mask must list its lanes, or be zero, undef or poison")
 	for _, lane := range mask.Operands() {
-		c.require(lane.IsUndefOrPoison() || literal(lane) < 2*input.Len(), "a shuffle's mask names a lane that its inputs do not have")
+		c.require(lane.IsUndefOrPoison() || literal(lane) < 2*input.Len(),
+			"a shuffle's mask names a lane that its inputs do not have")
 	}
 }
