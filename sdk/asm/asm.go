@@ -33,7 +33,8 @@ const (
 	maxLiteralWidth = 1 << 16 // bits that an integer constant may take to store
 	maxLanes        = 1 << 24
 	maxAliasText    = 1 << 16 // bytes that a type alias may stand for, once the aliases in it are spelled out
-	maxAttachments  = 256     // on one instruction
+	maxAttachments  = 64      // on one instruction
+	maxAttrs        = 1024    // in one set
 )
 
 // Options adjust how a module is read. The functions may be nil, and are called on the caller's goroutine.

@@ -68,14 +68,22 @@ func (p *parser) functionAttrs() *ir.AttrSet {
 	}
 	for _, group := range groups {
 		p.attrs = append(p.attrs, group.All()...)
+		p.limitAttrs()
 	}
 	return p.mod.AttrSet(p.attrs...)
+}
+
+func (p *parser) limitAttrs() {
+	if len(p.attrs) > maxAttrs {
+		p.fail("too many attributes (the limit is %d)", maxAttrs)
+	}
 }
 
 // attrList appends to p.attrs as many attributes as there are.
 func (p *parser) attrList(place attrPlace) {
 	memory := ir.MemoryReadWrite
 	for {
+		p.limitAttrs()
 		if place != onValue && p.tok == tokWord {
 			if effects, ok := oldMemoryAttr(p.text); ok {
 				memory &= effects
@@ -209,7 +217,8 @@ func (p *parser) captures() uint64 {
 			p.fieldName()
 			location, seen, none = 1, false, false
 		}
-		pos, component := p.pos, p.oneOf(ir.AttrFormCaptures.Keywords())
+		pos := p.pos
+		component := p.oneOf(ir.AttrFormCaptures.Keywords())
 		if none = none || component == 0; none && seen {
 			p.failAt(pos, "'none' cannot be combined with another component")
 		}
@@ -254,7 +263,8 @@ func (p *parser) fpClasses() (classes uint64) {
 }
 
 func (p *parser) rangeBounds() []apint.Int {
-	pos, t := p.pos, p.typ()
+	pos := p.pos
+	t := p.typ()
 	if !t.IsInt() {
 		p.failAt(pos, "a range needs an integer type")
 	}

@@ -13,7 +13,8 @@ func (a *addressedBlocks) hasUnmarked() bool { return a != nil && a.marked < len
 
 // blockReference reads "@function, %block". The function is nil if there is no such definition.
 func (p *parser) blockReference() (*ir.Global, localName) {
-	pos, fn := p.pos, p.global()
+	pos := p.pos
+	fn := p.global()
 	p.expect(',')
 	if p.tok != tokLocal && p.tok != tokLocalID {
 		p.expected("the name of a block")

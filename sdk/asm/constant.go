@@ -144,7 +144,8 @@ func (p *parser) pushConstant(c *ir.Constant) { p.constants = append(p.constants
 
 // member reads element i of a constant of type t.
 func (p *parser) member(t *ir.Type, i uint64) *ir.Constant {
-	pos, written := p.pos, p.typ()
+	pos := p.pos
+	written := p.typ()
 	switch want := t.Member(i); {
 	case want == nil:
 		p.failAt(pos, "too many elements for '%s'", t)
@@ -249,7 +250,8 @@ func (p *parser) global() *ir.Global {
 
 // globalAddress reads a reference to a global whose address is a t.
 func (p *parser) globalAddress(t *ir.Type) *ir.Constant {
-	pos, g := p.pos, p.global()
+	pos := p.pos
+	g := p.global()
 	switch {
 	case g == nil:
 		return ir.Poison(t)

@@ -12,6 +12,7 @@ type nodeFrame struct {
 	schema           *ir.Schema
 	refBase, numBase int    // of its fields on the parser's stacks
 	written          uint64 // a bit for each of the schema's fields
+	flagSlots        uint64 // a bit for each number that is written as flags, which override older spellings such as isLocal
 }
 
 func (f *nodeFrame) has(name string) bool {
@@ -90,7 +91,12 @@ func (p *parser) findField(f *nodeFrame, i int) int {
 func (p *parser) field(f *nodeFrame, field *ir.Field) {
 	switch pos := p.pos; {
 	case !field.IsRef():
-		field.SetNum(p.nums[f.numBase:], p.numField(field))
+		if value := p.numField(field); f.flagSlots&(1<<field.Slot) == 0 {
+			field.SetNum(p.nums[f.numBase:], value)
+		}
+		if field.Form == ir.FieldFlags {
+			f.flagSlots |= 1 << field.Slot
+		}
 	case field.Form == ir.FieldNodeList:
 		p.operandList()
 	default:

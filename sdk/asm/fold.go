@@ -4,7 +4,8 @@ import "github.com/passhost/passhost/sdk/ir"
 
 // fold returns the constant that LLVM reads e as, in the cases where that is no expression at all and the
 // difference matters: a switch case or an immediate has to be a literal, and passes expect to see a plain global or
-// a splat. Other expressions, and ill-typed ones, stay as they are written.
+// a splat. Other expressions, and ill-typed ones, stay as they are written. (Package fold would not do:
+// it needs verified operands, and may give a result that is more defined.)
 func fold(e ir.Expr) *ir.Constant {
 	var folded *ir.Constant
 	switch {

@@ -135,7 +135,8 @@ func (p *parser) memberAccess(op ir.Opcode) *ir.Instruction {
 	p.expect(',')
 	member, indices := aggregate, make([]uint32, 0, 4)
 	for more := true; more; more = p.more() {
-		pos, index := p.pos, p.uint32()
+		pos := p.pos
+		index := p.uint32()
 		if !member.IsAggregate() || member.Member(uint64(index)) == nil {
 			p.failAt(pos, "'%s' has no member %d", member, index)
 		}

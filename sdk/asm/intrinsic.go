@@ -91,7 +91,7 @@ func (p *parser) intrinsicCallee(key intrinsicKey, pos int) *intrinsicCallee {
 	switch g, old := p.mod.Global(key.name), p.retired[key.name]; {
 	case g != nil:
 		c.addr = g.Addr()
-	case old != nil && old.Declaration.ValueType != key.signature:
+	case old != nil && !old.Accepts(key.signature):
 		p.unresolved(pos, "the call does not match the signature of '%s'", p.spellingAt(pos))
 		return c
 	case old != nil:

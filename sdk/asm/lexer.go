@@ -116,6 +116,9 @@ func (l *lexer) peek() lexer {
 // next moves to the following token.
 func (l *lexer) next() {
 	src, i := l.src, l.end
+	if at(src, i) == ' ' {
+		i++
+	}
 	for {
 		if uint(i) >= uint(len(src)) {
 			l.tok, l.pos, l.end = tokEOF, i, i

@@ -168,7 +168,8 @@ func (p *parser) startsMetadata() bool {
 
 // wrappedType reads the type of a value that is used as metadata.
 func (p *parser) wrappedType() *ir.Type {
-	pos, t := p.pos, p.typ()
+	pos := p.pos
+	t := p.typ()
 	if t.Kind() == ir.MetadataType {
 		p.failAt(pos, "metadata inside metadata is written without a type")
 	}

@@ -12,7 +12,8 @@ import (
 // integer reads an integer literal. As in LLVM, one that is too large for the width wraps round.
 func (p *parser) integer(width int) apint.Int {
 	if p.tok != tokInt || p.num > math.MaxInt64 || width > maxLiteralWidth {
-		pos, value := p.pos, p.bigInteger()
+		pos := p.pos
+		value := p.bigInteger()
 		if width > maxLiteralWidth && value.Sign() < 0 {
 			p.literalTooWide(pos)
 		}

@@ -19,6 +19,8 @@ type parser struct {
 	skimming   bool // the text will be read again, so references to globals and nodes need not resolve
 	incomplete bool // a reference in this entity did not resolve
 
+	firstUnresolved int // in any entity; those after it are not worth a message
+
 	// Stacks for the elements of lists, which nest.
 	types     []*ir.Type
 	constants []*ir.Constant
@@ -79,8 +81,11 @@ func (p *parser) fail(format string, args ...any) { p.failAt(p.pos, format, args
 
 // unresolved reports a bad reference. Reading goes on, since the cause may be a fault of syntax further down.
 func (p *parser) unresolved(pos int, format string, args ...any) {
-	p.report(fault{faultReference, pos, fmt.Sprintf(format, args...)})
 	p.incomplete = true
+	if p.firstUnresolved == 0 || pos <= p.firstUnresolved {
+		p.firstUnresolved = pos
+		p.report(fault{faultReference, pos, fmt.Sprintf(format, args...)})
+	}
 }
 
 // expected fails because the current token is not what the grammar needs.
@@ -232,14 +237,12 @@ func (n *numbering) assign(s symbol) (symbol, bool) {
 
 // fieldName reads "name:".
 func (p *parser) fieldName() (name string, pos int) {
+	name, pos = p.text, p.pos
 	if p.tok != tokLabel {
 		if p.tok != tokWord || p.peek().tok != ':' {
 			p.expected("a field name")
 		}
-		name, pos = p.text, p.pos
 		p.next()
-	} else {
-		name, pos = p.text, p.pos
 	}
 	p.next()
 	return name, pos
@@ -295,7 +298,8 @@ func (p *parser) signed(limit int64) int64 {
 
 // alignment reads a power of two.
 func (p *parser) alignment() uint64 {
-	pos, align := p.pos, p.unsigned(1<<32)
+	pos := p.pos
+	align := p.unsigned(1<<32)
 	if bits.OnesCount64(align) != 1 {
 		p.failAt(pos, "alignment is not a power of two")
 	}

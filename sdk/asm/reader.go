@@ -106,6 +106,7 @@ func (r *reader) read() {
 	r.inOrder(entityUseList, func(p *parser, _ int) { p.moduleUseListOrder() })
 
 	r.readCode()
+	r.listIntrinsics()
 }
 
 // report keeps f if it is the foremost fault so far.
@@ -170,7 +171,9 @@ func (r *reader) readTarget() {
 		case p.acceptWord("target") && p.acceptWord("triple"):
 			m.Triple = p.assignedString()
 		case p.acceptWord("datalayout"):
-			layoutPos, m.DataLayout = p.pos, p.assignedString()
+			p.expect('=')
+			layoutPos = p.pos
+			m.DataLayout = p.stringLiteral()
 		default:
 			p.expected("'triple' or 'datalayout'")
 		}

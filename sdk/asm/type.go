@@ -107,7 +107,8 @@ func (p *parser) typeReference() *ir.Type {
 
 // typ reads a type other than void.
 func (p *parser) typ() *ir.Type {
-	pos, t := p.pos, p.typeOrVoid()
+	pos := p.pos
+	t := p.typeOrVoid()
 	if t.IsVoid() {
 		p.failAt(pos, "only the result of a function can be void")
 	}
@@ -229,7 +230,8 @@ func (p *parser) vectorType() *ir.Type {
 	if scalable {
 		p.expectWord("x")
 	}
-	pos, lanes := p.pos, p.unsigned(maxLanes)
+	pos := p.pos
+	lanes := p.unsigned(maxLanes)
 	if lanes == 0 {
 		p.failAt(pos, "a vector needs at least one lane")
 	}

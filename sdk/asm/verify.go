@@ -34,7 +34,6 @@ func (r *reader) readAndVerify() {
 		r.stripped = r.namedPos("llvm.dbg.cu") + 1
 	}
 	r.readBodies()
-	r.listIntrinsics()
 	if r.fault != nil && r.fault.class < faultInvalid {
 		return
 	}

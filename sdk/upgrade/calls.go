@@ -11,7 +11,7 @@ import (
 // changed returns the replacement for an intrinsic whose calls need more than another callee.
 func changed(name string, signature *ir.Type) *Replacement {
 	m, params := signature.Module(), len(signature.Params())
-	if op := recordFor(name, signature); op != 0 {
+	if op := records[name]; op != 0 && signature.Result().IsVoid() {
 		return &Replacement{record: op}
 	}
 	switch {

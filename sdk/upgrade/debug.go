@@ -1,59 +1,51 @@
 package upgrade
 
-import (
-	"slices"
+import "github.com/passhost/passhost/sdk/ir"
 
-	"github.com/passhost/passhost/sdk/ir"
-)
-
-// recordFor returns the debug record that has replaced an intrinsic, or 0.
-func recordFor(name string, signature *ir.Type) ir.Opcode {
-	switch params := len(signature.Params()); {
-	case !signature.Result().IsVoid():
-	case name == "llvm.dbg.value" && (params == 3 || params == 4):
-		return ir.DbgValue
-	case name == "llvm.dbg.declare" && params == 3:
-		return ir.DbgDeclare
-	case name == "llvm.dbg.assign" && params == 6:
-		return ir.DbgAssign
-	case name == "llvm.dbg.label" && params == 1:
-		return ir.DbgLabel
-	}
-	return 0
+// records gives the debug record that has replaced each intrinsic.
+var records = map[string]ir.Opcode{
+	"llvm.dbg.value": ir.DbgValue, "llvm.dbg.declare": ir.DbgDeclare,
+	"llvm.dbg.assign": ir.DbgAssign, "llvm.dbg.label": ir.DbgLabel,
 }
 
-// makeRecord replaces a call to a debug intrinsic by a record.
+// makeRecord replaces a call to a debug intrinsic by a record. An argument that is missing or of the wrong kind
+// becomes the empty tuple, which leaves the debug information invalid but the code sound.
 func makeRecord(call *ir.Instruction, op ir.Opcode) {
-	count := len(call.SourceType().Params())
-	args, locations := call.Args()[:count], call.Args()[count:]
-	if !call.Has(ir.ArgList) {
-		locations = []ir.Value{unwrap(args[0])}
-	}
-
-	var nodes, values []ir.Value
-	switch {
-	case op == ir.DbgLabel:
-		nodes = args
-	case op == ir.DbgAssign:
-		nodes = []ir.Value{args[1], args[2], args[3], args[5]}
-		values = append([]ir.Value{unwrap(args[4])}, locations...)
-	case count == 4: // with an offset, which records cannot express
+	defer call.Erase()
+	m, count := call.Type().Module(), len(call.SourceType().Params())
+	args, listed := call.Args()[:count], call.Args()[count:]
+	if op == ir.DbgValue && count == 4 { // with an offset, which records cannot express
 		if offset, ok := ir.AsInt(args[1]); !ok || !offset.IsZero() {
-			call.Erase()
 			return
 		}
-		nodes, values = args[2:], locations
-	default:
-		nodes, values = args[1:], locations
+		args = without(args, 1)
 	}
-	operands := slices.Concat(nodes, values)
-	for i, v := range nodes {
-		if n, ok := v.(*ir.Metadata); !ok || !n.IsNode() {
-			operands[i] = call.Type().Module().Tuple() // still invalid, but only as debug information
+	value := func(i int) ir.Value {
+		if i >= len(args) {
+			return m.Tuple()
 		}
+		return unwrap(args[i])
 	}
-	ir.Before(call).New(op, call.Type(), operands...).With(call.Flags() & ir.ArgList)
-	call.Erase()
+	node := func(i int) ir.Value {
+		if n, ok := value(i).(*ir.Metadata); ok && n.IsNode() {
+			return n
+		}
+		return m.Tuple()
+	}
+
+	operands := []ir.Value{node(1), node(2)}
+	if op == ir.DbgAssign {
+		operands = append(operands, node(3), node(5), value(4))
+	}
+	switch {
+	case op == ir.DbgLabel:
+		operands = []ir.Value{node(0)}
+	case call.Has(ir.ArgList):
+		operands = append(operands, listed...)
+	default:
+		operands = append(operands, value(0))
+	}
+	ir.Before(call).New(op, m.Void(), operands...).With(call.Flags() & ir.ArgList)
 }
 
 // unwrap returns the constant that v holds as metadata, or else v.

@@ -1,5 +1,5 @@
-// Package upgrade brings the intrinsics and metadata of older LLVM releases up to date. It works on the IR,
-// so that the readers of text and of bitcode share it.
+// Package upgrade brings the intrinsics and metadata of older LLVM releases up to date. It works on the IR, so that
+// the readers of text and of bitcode share it.
 //
 // It knows the target-independent intrinsics. Those of a target pass through as they are, for LLVM to upgrade.
 package upgrade
@@ -29,6 +29,11 @@ type Replacement struct {
 type Retired struct {
 	Declaration *ir.Global
 	*Replacement
+}
+
+// Accepts reports whether a call with the given signature can be rewritten.
+func (r Retired) Accepts(signature *ir.Type) bool {
+	return signature == r.Declaration.ValueType || r.MakesRecord() && signature.Result().IsVoid()
 }
 
 // Declarations removes the outdated declarations of intrinsics from m, and returns them in order. Every call to one
