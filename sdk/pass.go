@@ -36,6 +36,9 @@ func (p *Pass) Count(name string) { p.CountN(name, 1) }
 
 // CountN adds n to a counter.
 func (p *Pass) CountN(name string, n int) {
+	if n == 0 {
+		return
+	}
 	for _, counter := range p.counters {
 		if counter.Name == name {
 			counter.Value += int64(n)

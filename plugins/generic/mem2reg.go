@@ -2,7 +2,6 @@ package generic
 
 import (
 	"cmp"
-	"container/heap"
 	"slices"
 	"strconv"
 
@@ -21,8 +20,7 @@ import (
 //	       br label %join                            join:  %x.0 = phi i32 [ 1, %then ], [ 0, %entry ]
 //	join:  %v = load i32, ptr %x
 //
-// Phis go in the iterated dominance frontier of the stores, where the content is
-// live. One walk of the graph then renames all the allocas together.
+// A [phiPlacer] finds where each alloca needs phis. One walk of the graph then renames all the allocas together.
 var mem2reg = &sdk.FunctionPass{
 	Name:  "mem2reg",
 	Doc:   "promote allocas that are only loaded and stored to SSA values",
@@ -30,9 +28,12 @@ var mem2reg = &sdk.FunctionPass{
 	Run:   runMem2Reg,
 }
 
+// maxIndirection bounds the rounds, each of which walks the function. An alloca
+// whose address was kept in a promoted one may be promotable in the next.
+const maxIndirection = 32
+
 func runMem2Reg(pass *sdk.Pass, f *ir.Function) error {
-	// An alloca whose address was kept in a promoted one may be promotable in its turn.
-	for {
+	for range maxIndirection {
 		var slots []slot
 		for in := range f.Entry().Instructions() {
 			if in.Op() == ir.Alloca && obstacle(in) == nil {
@@ -47,9 +48,13 @@ func runMem2Reg(pass *sdk.Pass, f *ir.Function) error {
 		pass.CountN("Number of phis inserted", promote(f, slots))
 	}
 	for in := range f.Entry().Instructions() {
-		if in.Op() == ir.Alloca {
-			user := obstacle(in)
-			pass.Missed(user, "NotPromoted", "an alloca of %s stays in memory: this %s is no plain access to all of it", in.SourceType(), user.Op())
+		if in.Op() != ir.Alloca {
+			continue
+		}
+		if user := obstacle(in); user != nil {
+			pass.Missed(user, "NotPromoted", "an alloca of %s stays in memory: this %s %s", in.SourceType(), user.Op(), objection(user, in))
+		} else {
+			pass.Missed(in, "TooIndirect", "an alloca stays in memory: its address went through %d others", maxIndirection)
 		}
 	}
 	return nil
@@ -77,6 +82,17 @@ func obstacle(alloca *ir.Instruction) *ir.Instruction {
 		}
 	}
 	return nil
+}
+
+// objection says what an obstacle does to an alloca.
+func objection(user, alloca *ir.Instruction) string {
+	switch {
+	case user.Has(ir.Volatile):
+		return "is volatile"
+	case user.Op() == ir.Load, user.Op() == ir.Store && user.Operand(0) != alloca:
+		return "is of another type"
+	}
+	return "takes its address"
 }
 
 // isHint reports whether a user of a pointer only tells the optimizer about it.
@@ -121,18 +137,11 @@ type slot struct {
 
 // A promotion is one round of mem2reg.
 type promotion struct {
-	dom    *ir.DomTree
-	slotOf []*slot // by value ID: of an alloca, and of each phi made for it
-	marks  []blockMarks
-	phis   []*ir.Instruction
-	undo   []overwritten // while renaming
-}
-
-// blockMarks holds, for each fact, the last slot of which it was true. So nothing is cleared between slots.
-type blockMarks struct {
-	position                   int
-	stores, live, walked, join *slot
-	renamed                    bool
+	dom      *ir.DomTree
+	slotOf   []*slot // by value ID: of an alloca, and of each phi made for it
+	position []int   // by block ID: the order in which blocks are written, and their phis numbered
+	phis     []*ir.Instruction
+	undo     []overwritten // while renaming
 }
 
 type overwritten struct {
@@ -142,7 +151,7 @@ type overwritten struct {
 
 // promote removes the allocas of slots, and returns the number of phis that it took.
 func promote(f *ir.Function, slots []slot) int {
-	p := promotion{dom: f.Dominators(), slotOf: make([]*slot, f.NumValueIDs()), marks: make([]blockMarks, f.NumBlockIDs())}
+	p := promotion{dom: f.Dominators(), slotOf: make([]*slot, f.NumValueIDs()), position: make([]int, f.NumBlockIDs())}
 	for i := range slots {
 		s := &slots[i]
 		dropHints(s.alloca)
@@ -150,10 +159,12 @@ func promote(f *ir.Function, slots []slot) int {
 		p.slotOf[s.alloca.ID()] = s
 	}
 	p.findAccesses(f)
+	placer := phiPlacer{dom: p.dom}
 	for i := range slots {
-		p.placePhis(&slots[i])
+		s := &slots[i]
+		p.insertPhis(s, placer.place(s.stores, s.loads))
 	}
-	p.rename(f.Entry())
+	p.rename(f)
 	for _, s := range slots {
 		s.alloca.ReplaceAllUsesWith(ir.Poison(s.alloca.Type()))
 		s.alloca.Erase()
@@ -183,7 +194,7 @@ func (p *promotion) findAccesses(f *ir.Function) {
 	position := 0
 	for b := range f.Blocks() {
 		position++
-		p.marks[b.ID()].position = position
+		p.position[b.ID()] = position
 		for in := range b.Instructions() {
 			switch s := p.accessed(in); {
 			case s == nil:
@@ -200,16 +211,8 @@ func (p *promotion) findAccesses(f *ir.Function) {
 	}
 }
 
-func (p *promotion) placePhis(s *slot) {
-	// Most slots are stored in one block that comes before all loads, and need no phi.
-	if len(s.stores) == 0 || len(s.stores) == 1 && !slices.ContainsFunc(s.loads, func(b *ir.Block) bool {
-		return b == s.stores[0] || !p.dom.Dominates(s.stores[0], b)
-	}) {
-		return
-	}
-	p.markLive(s)
-	joins := p.frontier(s)
-	slices.SortFunc(joins, func(a, b *ir.Block) int { return cmp.Compare(p.marks[a.ID()].position, p.marks[b.ID()].position) })
+func (p *promotion) insertPhis(s *slot, joins []*ir.Block) {
+	slices.SortFunc(joins, func(a, b *ir.Block) int { return cmp.Compare(p.position[a.ID()], p.position[b.ID()]) })
 	for version, b := range joins {
 		phi := ir.AtStart(b).Phi(s.alloca.SourceType()).Named(s.alloca.Name() + "." + strconv.Itoa(version))
 		p.slotOf = append(p.slotOf, make([]*slot, phi.ID()+1-len(p.slotOf))...)
@@ -217,72 +220,14 @@ func (p *promotion) placePhis(s *slot) {
 	}
 }
 
-// markLive marks the blocks that store to s, and those on entry to which its content may still be loaded.
-func (p *promotion) markLive(s *slot) {
-	for _, b := range s.stores {
-		p.marks[b.ID()].stores = s
-	}
-	for _, b := range s.loads {
-		p.marks[b.ID()].live = s
-	}
-	for stack := s.loads; len(stack) > 0; {
-		for _, pred := range p.dom.Preds(pop(&stack)) {
-			if marks := &p.marks[pred.ID()]; marks.live != s && marks.stores != s {
-				marks.live, stack = s, append(stack, pred)
-			}
-		}
-	}
-}
-
-func pop[T any](stack *[]T) T {
-	top := (*stack)[len(*stack)-1]
-	*stack = (*stack)[:len(*stack)-1]
-	return top
-}
-
-// frontier returns the live blocks in the iterated dominance frontier of the stores to s.
-//
-// This is Sreedhar and Gao's method: take the definitions deepest first, and look
-// under each in the dominator tree for edges that lead no deeper than it. Only
-// where s is live can a definition reach such an edge, so the rest is not searched.
-func (p *promotion) frontier(s *slot) (joins []*ir.Block) {
-	roots := &blockHeap{p.dom, s.stores}
-	heap.Init(roots)
-	var stack []*ir.Block
-	for roots.Len() > 0 {
-		root := heap.Pop(roots).(*ir.Block)
-		level := p.dom.Level(root)
-		if level == 0 { // the entry has no frontier
-			break
-		}
-		p.marks[root.ID()].walked = s
-		for stack = append(stack, root); len(stack) > 0; {
-			b := pop(&stack)
-			for succ := range b.Succs() {
-				if marks := &p.marks[succ.ID()]; marks.live == s && marks.join != s && p.dom.Level(succ) <= level {
-					marks.join, joins = s, append(joins, succ)
-					if marks.stores != s {
-						heap.Push(roots, succ)
-					}
-				}
-			}
-			for _, child := range p.dom.Children(b) {
-				if marks := &p.marks[child.ID()]; marks.live == s && marks.walked != s {
-					marks.walked, stack = s, append(stack, child)
-				}
-			}
-		}
-	}
-	return joins
-}
-
 // rename walks the graph depth first with the content of every slot, which it rolls back when it backtracks.
-func (p *promotion) rename(entry *ir.Block) {
+func (p *promotion) rename(f *ir.Function) {
 	type edge struct {
 		from, to *ir.Block
 		undoLen  int
 	}
-	for stack := []edge{{to: entry}}; len(stack) > 0; {
+	renamed := make([]bool, f.NumBlockIDs())
+	for stack := []edge{{to: f.Entry()}}; len(stack) > 0; {
 		e := pop(&stack)
 		for len(p.undo) > e.undoLen {
 			old := pop(&p.undo)
@@ -293,8 +238,8 @@ func (p *promotion) rename(entry *ir.Block) {
 				phi.AddIncoming(s.content, e.from)
 			}
 		}
-		if marks := &p.marks[e.to.ID()]; !marks.renamed {
-			marks.renamed = true
+		if !renamed[e.to.ID()] {
+			renamed[e.to.ID()] = true
 			p.renameBlock(e.to)
 			term := e.to.Terminator()
 			for i := term.NumSuccs() - 1; i >= 0; i-- {
@@ -373,15 +318,3 @@ func (p *promotion) erasePointlessPhis() (erased int) {
 	}
 	return erased
 }
-
-// A blockHeap yields blocks deepest first in the dominator tree.
-type blockHeap struct {
-	dom    *ir.DomTree
-	blocks []*ir.Block
-}
-
-func (h *blockHeap) Len() int           { return len(h.blocks) }
-func (h *blockHeap) Less(i, j int) bool { return h.dom.Level(h.blocks[i]) > h.dom.Level(h.blocks[j]) }
-func (h *blockHeap) Swap(i, j int)      { h.blocks[i], h.blocks[j] = h.blocks[j], h.blocks[i] }
-func (h *blockHeap) Push(b any)         { h.blocks = append(h.blocks, b.(*ir.Block)) }
-func (h *blockHeap) Pop() any           { return pop(&h.blocks) }

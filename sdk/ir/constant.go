@@ -63,7 +63,9 @@ func internConstant(s constantSpec) *Constant {
 		return c.typ == s.typ && c.bits == s.bits && c.kind == s.kind && c.op == s.op && c.flags == s.flags &&
 			c.source == s.source && c.text == s.text && slices.Equal(c.ops, s.ops)
 	}, func() *Constant {
-		c := &Constant{hasExpr: s.kind == ExprConst}
+		// To LLVM, a scalable splat of anything but a number is a shufflevector expression.
+		shuffled := s.kind == SplatConst && s.typ.IsScalable() && s.typ.Elem().Width() == 0
+		c := &Constant{hasExpr: s.kind == ExprConst || shuffled}
 		c.serial = m.nextSerial()
 		c.constantSpec = constantSpec{s.kind, s.op, s.flags, s.typ, s.source, slices.Clone(s.ops), s.bits, s.text}
 		for _, op := range s.ops {

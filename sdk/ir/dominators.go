@@ -213,6 +213,9 @@ func (t *DomTree) Level(b *Block) int { return int(t.level[b.id]) }
 // Preorder returns the position of a reachable block in a preorder walk of the tree.
 func (t *DomTree) Preorder(b *Block) int { return int(t.enter[b.id]) - 1 }
 
+// PreorderEnd returns the position that follows all the blocks that a reachable block dominates.
+func (t *DomTree) PreorderEnd(b *Block) int { return int(t.exit[b.id]) - 1 }
+
 // Dominates reports whether every path from the entry to b passes a. So every block dominates itself and unreachable ones.
 func (t *DomTree) Dominates(a, b *Block) bool {
 	if !t.Reachable(b) {

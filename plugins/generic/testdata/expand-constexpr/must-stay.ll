@@ -33,3 +33,8 @@ done:
 define <vscale x 2 x i64> @required() noinline optnone {
   ret <vscale x 2 x i64> splat (i64 ptrtoint (ptr @g to i64))
 }
+
+; LLVM reads this splat as a shufflevector expression.
+define <vscale x 2 x ptr> @scalable_addresses() {
+  ret <vscale x 2 x ptr> splat (ptr @g)
+}
