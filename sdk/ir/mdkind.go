@@ -86,7 +86,7 @@ var (
 	tagField        = enumField("tag", dwarfTags, 0xffff)
 	nameField       = textField("name")
 	scopeField      = nodeField("scope")
-	localScopeField = scopeField.required().nonNull().always()
+	localScopeField = scopeField.required().nonNull()
 	fileField       = nodeField("file")
 	lineField       = uintField("line", 32)
 	sizeField       = refField("size", FieldUintOrNode)
@@ -127,7 +127,7 @@ var metadataKinds = [...]struct {
 	DIAssignID:   {"DIAssignID", noFields},
 	GenericDINode: {"GenericDINode", newSchema(
 		"header operands",
-		tagField.required().always(),
+		tagField.required(),
 		textField("header"),
 		refField("operands", FieldNodeList),
 	)},
@@ -147,8 +147,8 @@ var metadataKinds = [...]struct {
 	)},
 	DIEnumerator: {"DIEnumerator", newSchema(
 		"name value",
-		nameField.required().always(),
-		refField("value", FieldWideInt).required().always().unsignedIf(fieldIs("isUnsigned", 1)),
+		nameField.required(),
+		refField("value", FieldWideInt).required().unsignedIf(fieldIs("isUnsigned", 1)),
 		boolField("isUnsigned"),
 	)},
 	DIBasicType: {"DIBasicType", newSchema(
@@ -188,12 +188,12 @@ var metadataKinds = [...]struct {
 	)},
 	DIDerivedType: {"DIDerivedType", newSchema(
 		"file scope name size offset baseType extraData annotations",
-		tagField.required().always(),
+		tagField.required(),
 		nameField,
 		scopeField,
 		fileField,
 		lineField,
-		nodeField("baseType").required().always(),
+		nodeField("baseType").required(),
 		sizeField,
 		alignField,
 		offsetField,
@@ -225,7 +225,7 @@ var metadataKinds = [...]struct {
 	DICompositeType: {"DICompositeType", newSchema(
 		"file scope name size offset baseType elements vtableHolder templateParams identifier "+
 			"discriminator dataLocation associated allocated rank annotations specification bitStride",
-		tagField.required().always(),
+		tagField.required(),
 		nameField,
 		scopeField,
 		fileField,
@@ -255,12 +255,12 @@ var metadataKinds = [...]struct {
 		"types",
 		diFlagsField,
 		enumField("cc", dwarfCallConvs, 0xff),
-		nodeField("types").required().always(),
+		nodeField("types").required(),
 	)},
 	DIFile: {"DIFile", newSchema(
 		"filename directory checksum source",
-		textField("filename").required().always(),
-		textField("directory").required().always(),
+		textField("filename").required(),
+		textField("directory").required(),
 		enumField("checksumkind", checksumKinds, 3),
 		textField("checksum").shownIf(fieldIsNot("checksumkind", 0)),
 		textField("source").keepEmpty(),
@@ -270,7 +270,7 @@ var metadataKinds = [...]struct {
 		enumField("language", dwarfLanguages, 0xffff).shownIf(fieldIs("sourceLanguageName", 0)),
 		enumField("sourceLanguageName", dwarfLanguageNames, 0xffff),
 		uintField("sourceLanguageVersion", 32),
-		fileField.required().nonNull().always(),
+		fileField.required().nonNull(),
 		textField("producer"),
 		boolField("isOptimized").always(),
 		textField("flags"),
@@ -329,17 +329,17 @@ var metadataKinds = [...]struct {
 		"file scope",
 		localScopeField,
 		fileField,
-		uintField("discriminator", 32).required().always(),
+		uintField("discriminator", 32).required(),
 	)},
 	DINamespace: {"DINamespace", newSchema(
 		"scope name",
 		nameField,
-		scopeField.required().always(),
+		scopeField.required(),
 		boolField("exportSymbols"),
 	)},
 	DICommonBlock: {"DICommonBlock", newSchema(
 		"scope declaration name file",
-		scopeField.required().always(),
+		scopeField.required(),
 		nodeField("declaration").always(),
 		nameField,
 		fileField,
@@ -347,7 +347,7 @@ var metadataKinds = [...]struct {
 	)},
 	DIModule: {"DIModule", newSchema(
 		"file scope name configMacros includePath apinotes",
-		scopeField.required().always(),
+		scopeField.required(),
 		nameField.required(),
 		textField("configMacros"),
 		textField("includePath"),
@@ -359,7 +359,7 @@ var metadataKinds = [...]struct {
 	DITemplateTypeParameter: {"DITemplateTypeParameter", newSchema(
 		"name type",
 		nameField,
-		nodeField("type").required().always(),
+		nodeField("type").required(),
 		boolField("defaulted"),
 	)},
 	DITemplateValueParameter: {"DITemplateValueParameter", newSchema(
@@ -368,7 +368,7 @@ var metadataKinds = [...]struct {
 		nameField,
 		nodeField("type"),
 		boolField("defaulted"),
-		nodeField("value").required().always(),
+		nodeField("value").required(),
 	)},
 	DIGlobalVariable: {"DIGlobalVariable", newSchema(
 		"scope name file type linkageName declaration templateParams annotations",
@@ -424,9 +424,9 @@ var metadataKinds = [...]struct {
 	)},
 	DIImportedEntity: {"DIImportedEntity", newSchema(
 		"scope entity name file elements",
-		tagField.required().always(),
+		tagField.required(),
 		nameField,
-		scopeField.required().always(),
+		scopeField.required(),
 		nodeField("entity"),
 		fileField,
 		lineField,
@@ -434,7 +434,7 @@ var metadataKinds = [...]struct {
 	)},
 	DIMacro: {"DIMacro", newSchema(
 		"name value",
-		macroTypeField.required().always(),
+		macroTypeField.required(),
 		lineField,
 		nameField.required(),
 		textField("value"),
@@ -443,7 +443,7 @@ var metadataKinds = [...]struct {
 		"file nodes",
 		macroTypeField.orElse(macroStartFile).never(),
 		lineField,
-		fileField.required().always(),
+		fileField.required(),
 		nodeField("nodes"),
 	)},
 }

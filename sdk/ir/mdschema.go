@@ -174,9 +174,10 @@ func flagsField(name string, words *Keywords) Field {
 	return Field{Name: name, Form: FieldFlags, Keywords: words, Max: math.MaxUint32}
 }
 
+// required implies always, or else the text could not be read back.
 func (f Field) required() Field {
 	f.Required = true
-	return f
+	return f.always()
 }
 
 func (f Field) nonNull() Field {
