@@ -28,7 +28,7 @@ func (p *parser) groupDefinition() {
 	if p.tok == '}' {
 		p.expected("an attribute")
 	}
-	p.attrs = append(p.attrs[:0], p.groups[id].All()...)
+	p.attrs = p.attrs[:0]
 	p.attrList(inGroup)
 	p.groups[id] = p.mod.AttrSet(p.attrs...)
 	p.expect('}')

@@ -118,6 +118,7 @@ var beyondLimits = []fault{
 	{"@a = global i8 ‸" + strings.Repeat("9", 1<<20), "too wide"},
 	{"‸!4294967296 = !{}", "number is too large"},
 	{"declare void @f() " + strings.Repeat("cold ", 1025) + caret, "too many attributes"},
+	{`target triple = "amdgcn" @a = addrspace(‸"G") global i8 0`, "needs a data layout"},
 	{aliasBomb(), "the limit for an alias"},
 }
 

@@ -315,8 +315,8 @@ func (p *parser) addrSpace(otherwise uint32) uint32 {
 	var space uint32
 	if p.tok == tokString {
 		var ok bool
-		if space, ok = p.layout.NamedAddrSpace(p.text); !ok {
-			p.fail("the data layout has no address space %s", p.spelling())
+		if space, ok = p.layout.NamedAddrSpace(p.text); !ok || !p.hasLayout {
+			p.fail("the module needs a data layout that gives the address space %s", p.spelling())
 		}
 		p.next()
 	} else {

@@ -55,7 +55,9 @@ func Declarations(m *ir.Module) []Retired {
 		m.RemoveGlobals(func(g *ir.Global) bool { return outdated[g] })
 	}
 	for _, r := range retired {
-		r.declare(m)
+		if r.declare(m); r.Callee != nil && r.rewrite == nil {
+			r.Callee.CallConv = r.Declaration.CallConv
+		}
 	}
 	return retired
 }

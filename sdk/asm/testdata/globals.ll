@@ -37,7 +37,7 @@ there:
 define ptr addrspace(1) @earlier() {
   br label %early
 early:
-  ret ptr addrspace(1) dso_local_equivalent @later
+  ret ptr addrspace(1) dso_local_equivalent @jump
 }
 
 define ptr addrspace(1) @later() {
