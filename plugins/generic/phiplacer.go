@@ -82,9 +82,9 @@ func (p *phiPlacer) findJoins(stores []*ir.Block, top *ir.Block) {
 			}
 		}
 	}
-	for i := 0; i < len(p.defs); i++ {
-		if below(p.defs[i]) {
-			p.frontier.take(p.defs[i], found)
+	for done := 0; done != len(p.defs); done++ { // the list grows
+		if def := p.defs[done]; below(def) {
+			p.frontier.take(def, found)
 		}
 	}
 	p.frontier.restore()
@@ -131,8 +131,8 @@ func (p *phiPlacer) liveJoins(loads []*ir.Block) (live []*ir.Block) {
 			neededAtEnd(p.dom.Idom(b))
 		}
 	}
-	for i := 0; i < len(live); i++ {
-		for _, pred := range p.dom.Preds(live[i]) {
+	for done := 0; done != len(live); done++ { // the list grows
+		for _, pred := range p.dom.Preds(live[done]) {
 			neededAtEnd(pred)
 		}
 	}

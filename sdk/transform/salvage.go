@@ -20,7 +20,7 @@ const (
 //	=> #dbg_value(i32 %x, !v, !DIExpression(DW_OP_plus_uconst, 4, DW_OP_stack_value))
 func SalvageDebugRecords(in *ir.Instruction) {
 	for _, record := range slices.Collect(in.DebugUsers()) {
-		for i := 0; i < record.NumOperands(); i++ {
+		for i := range record.NumOperands() {
 			if record.Operand(i) == in && !salvageOperand(record, i, in) {
 				record.SetOperand(i, ir.Poison(in.Type()))
 			}
