@@ -82,7 +82,9 @@ func (m *Module) internType(s typeSpec) *Type {
 	}, func() *Type {
 		t := &Type{mod: m, hasVector: s.kind == VectorType}
 		t.serial = m.nextSerial()
-		t.typeSpec = typeSpec{s.kind, s.traits, s.size, slices.Clone(s.elems), slices.Clone(s.ints), s.name}
+		// No part of s is kept, not even by slices.Clone, so that a caller's slices can stay on its stack.
+		t.kind, t.traits, t.size, t.name = s.kind, s.traits, s.size, string([]byte(s.name))
+		t.elems, t.ints = append(t.elems, s.elems...), append(t.ints, s.ints...)
 		for _, elem := range s.elems {
 			t.depth = max(t.depth, elem.depth+1)
 			t.hasVector = t.hasVector || elem.hasVector && s.kind != TargetType
