@@ -299,7 +299,7 @@ func (p *parser) signed(limit int64) int64 {
 // alignment reads a power of two.
 func (p *parser) alignment() uint64 {
 	pos := p.pos
-	align := p.unsigned(1<<32)
+	align := p.unsigned(1 << 32)
 	if bits.OnesCount64(align) != 1 {
 		p.failAt(pos, "alignment is not a power of two")
 	}

@@ -21,8 +21,6 @@ func changed(name string, signature *ir.Type) *Replacement {
 		return appendArgs(name, signature, m.Bool(false))
 	case named(name, "llvm.objectsize") && (params == 2 || params == 3):
 		return appendArgs(name, signature, slices.Repeat([]ir.Value{m.Bool(false)}, 4-params)...)
-	case named(name, "llvm.ptr.annotation", "llvm.var.annotation") && params == 4:
-		return appendArgs(name, signature, ir.Zero(m.Pointer(0)))
 	case name == "llvm.coro.end" && params == 2:
 		return appendArgs(name, ir.FunctionOf(m.Void(), signature.Params(), false), ir.Zero(m.Primitive(ir.TokenType)))
 	case named(name, "llvm.lifetime.start", "llvm.lifetime.end") && params == 2:

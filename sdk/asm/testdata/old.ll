@@ -29,6 +29,26 @@ define i8 @f(%other* %p, i8 %x, <2 x i1> %mask) !dbg !4 {
   ret i8 %max
 }
 
+define void @g(ptr %p, <2 x ptr> %lanes, <2 x i1> %mask) !dbg !7 {
+  %size = call i64 @llvm.objectsize.i64.p0(ptr %p, i1 true)
+  call void @llvm.memset.p0.i64(ptr nonnull %p, i8 0, i64 %size, i32 4, i1 false)
+  %v = tail call <2 x i32> @llvm.masked.gather.v2i32.v2p0(<2 x ptr> %lanes, i32 0, <2 x i1> %mask, <2 x i32> poison)
+  call void @llvm.masked.store.v2i32.p0(<2 x i32> %v, ptr %p, i32 16, <2 x i1> %mask), !tbaa !11
+  %mode = call i32 @llvm.flt.rounds()
+  store i32 %mode, ptr %p, !DIAssignID !9
+  call void @llvm.dbg.assign(metadata i32 0, metadata !8, metadata !DIExpression(), metadata !9, metadata ptr %p, metadata !DIExpression()), !dbg !DILocation(scope: !7)
+  call void @llvm.dbg.label(metadata !10), !dbg !DILocation(scope: !7)
+  ret void
+}
+
+declare i64 @llvm.objectsize.i64.p0(ptr, i1)
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i32, i1)
+declare <2 x i32> @llvm.masked.gather.v2i32.v2p0(<2 x ptr>, i32, <2 x i1>, <2 x i32>)
+declare void @llvm.masked.store.v2i32.p0(<2 x i32>, ptr, i32, <2 x i1>)
+declare i32 @llvm.flt.rounds()
+declare void @llvm.dbg.assign(metadata, metadata, metadata, metadata, metadata, metadata)
+declare void @llvm.dbg.label(metadata)
+
 !llvm.dbg.cu = !{!1}
 !llvm.module.flags = !{!0}
 !0 = !{i32 2, !"Debug Info Version", i32 3}
@@ -37,3 +57,8 @@ define i8 @f(%other* %p, i8 %x, <2 x i1> %mask) !dbg !4 {
 !4 = distinct !DISubprogram(name: "f", unit: !1)
 !5 = !DILocalVariable(name: "x", scope: !4)
 !6 = !{!"char", !{!"root"}}
+!7 = distinct !DISubprogram(name: "g", unit: !1)
+!8 = !DILocalVariable(name: "y", scope: !7)
+!9 = distinct !DIAssignID()
+!10 = !DILabel(scope: !7, name: "l", file: !2, line: 1)
+!11 = !{!"const int", !6, i64 1}
