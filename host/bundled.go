@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"github.com/passhost/passhost/host/process"
+	"github.com/passhost/passhost/host/sandbox"
 	"github.com/passhost/passhost/sdk"
 )
 
@@ -12,8 +13,9 @@ const bundledVariable = "PLUGIN_BUNDLED"
 
 // ServeBundled lets a program be its own plugins. Call it first in main, with the
 // plugins of [Options.Bundled]. It returns at once, except in a copy of the program
-// that a Host has started, which serves one plugin and exits.
+// that a Host has started, which serves one plugin, or puts a program in the sandbox, and exits.
 func ServeBundled(plugins ...sdk.Plugin) {
+	sandbox.Shim()
 	name := os.Getenv(bundledVariable)
 	for _, plugin := range plugins {
 		if plugin.Name == name {
