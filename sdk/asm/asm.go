@@ -29,12 +29,14 @@ import (
 const (
 	MaxInputSize = math.MaxInt32 // bytes
 
-	maxIntWidth     = 1 << 23 // LLVM's own limit
-	maxLiteralWidth = 1 << 16 // bits that an integer constant may take to store
-	maxLanes        = 1 << 24
-	maxAliasText    = 1 << 16 // bytes that a type alias may stand for, once the aliases in it are spelled out
-	maxAttachments  = 64      // on one instruction
-	maxAttrs        = 1024    // in one set
+	maxIntWidth    = 1 << 23 // LLVM's own limit
+	maxDigits      = 20_000
+	maxCheapWidth  = 1024      // a negative constant takes its whole width to store, however short its text
+	maxWideBytes   = 256 << 20 // for all negative constants that are wider than that
+	maxLanes       = 1 << 24
+	maxAliasText   = 1 << 16 // bytes that a type alias may stand for, once the aliases in it are spelled out
+	maxAttachments = 64      // on one instruction
+	maxAttrs       = 1024    // in one set
 )
 
 // Options adjust how a module is read. The functions may be nil, and are called on the caller's goroutine.

@@ -27,6 +27,7 @@ var faults = []fault{
 	{`‸@"a\00" = global i8 0`, "cannot hold a NUL"},
 	{"@a = global i8‸", "found the end of the file"},
 	{`target datalayout = ‸"p:3"`, "data layout"},
+	{"^0 = gv: (a: (1)‸", "expected ')'"},
 	{"^0 = ‸other: ()", "expected 'gv'"},
 
 	{"@a = external global ‸%t", "use of undefined type '%t'"},
@@ -114,8 +115,8 @@ var beyondLimits = []fault{
 	{"@a = external global ‸i8388609", "the limits are 1 and 8388608"},
 	{"@a = external global <‸16777217 x i8>", "the limit is 16777216"},
 	{"@a = external global [‸18446744073709551616 x i8]", "the limit is 18446744073709551615"},
-	{"@a = global i8388608 ‸-1", "too wide"},
-	{"@a = global i8 ‸" + strings.Repeat("9", 1<<20), "too wide"},
+	{"‸!0 = !{" + strings.Repeat("i8388608 -1, ", 300), "take too much memory"},
+	{"@a = global i8 ‸" + strings.Repeat("9", 1<<20), "too long"},
 	{"‸!4294967296 = !{}", "number is too large"},
 	{"declare void @f() " + strings.Repeat("cold ", 1025) + caret, "too many attributes"},
 	{`target triple = "amdgcn" @a = addrspace(‸"G") global i8 0`, "needs a data layout"},

@@ -45,7 +45,7 @@ func foldCast(op ir.Opcode, x *ir.Constant, to *ir.Type) *ir.Constant {
 func foldBinary(op ir.Opcode, x, y *ir.Constant) *ir.Constant {
 	t := x.Type()
 	switch {
-	case x.Kind() != ir.IntConst || y.Kind() != ir.IntConst || y.Type() != t || t.Width() > maxLiteralWidth:
+	case x.Kind() != ir.IntConst || y.Kind() != ir.IntConst || y.Type() != t || t.Width() > maxCheapWidth:
 		return nil
 	case op == ir.Add:
 		return ir.ConstBits(t, x.Bits().Add(y.Bits()))

@@ -11,11 +11,11 @@ import (
 
 // integer reads an integer literal. As in LLVM, one that is too large for the width wraps round.
 func (p *parser) integer(width int) apint.Int {
-	if p.tok != tokInt || p.num > math.MaxInt64 || width > maxLiteralWidth {
-		pos := p.pos
+	if p.tok != tokInt || p.num > math.MaxInt64 || width > maxCheapWidth {
 		value := p.bigInteger()
-		if width > maxLiteralWidth && value.Sign() < 0 {
-			p.literalTooWide(pos)
+		if value.Sign() < 0 && width > maxCheapWidth && p.wideBytes.Add(int64(width/8)) > maxWideBytes {
+			// No one constant is to blame, and which of them comes last depends on timing.
+			p.failAt(0, "the module's wide negative constants take too much memory (the limit is %d MiB)", maxWideBytes>>20)
 		}
 		return apint.FromBig(width, value)
 	}
@@ -31,8 +31,8 @@ func (p *parser) bigInteger() *big.Int {
 	if p.tok != tokInt && p.tok != tokHexInt {
 		p.expected("an integer")
 	}
-	if len(p.text) > maxLiteralWidth/3 { // a digit holds more than three bits
-		p.literalTooWide(p.pos)
+	if len(p.text) > maxDigits {
+		p.fail("integer is too long (the limit is %d digits)", maxDigits)
 	}
 	value := new(big.Int)
 	if p.tok == tokInt {
@@ -43,10 +43,6 @@ func (p *parser) bigInteger() *big.Int {
 	}
 	p.next()
 	return value
-}
-
-func (p *parser) literalTooWide(pos int) {
-	p.failAt(pos, "integer constant is too wide (the limit is %d bits)", maxLiteralWidth)
 }
 
 // hexFloatTypes gives the type whose bits follow each letter after "0x".

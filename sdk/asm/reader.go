@@ -35,6 +35,8 @@ type reader struct {
 	verifying bool // all but the bodies has been read without a fault
 	stripping bool // debug information is being dropped
 
+	wideBytes atomic.Int64 // see maxWideBytes
+
 	mu        sync.Mutex // guards the rest
 	fault     *fault
 	stripped  int // where the first debug information was dropped, plus one
@@ -206,10 +208,17 @@ func (p *parser) summaryEntry() {
 	case "flags", "blockcount":
 		p.uint64()
 	case "gv", "module", "typeid":
-		if p.tok != '(' {
-			p.expected("'('")
+		p.expect('(')
+		for depth := 1; depth > 0; p.next() {
+			switch p.tok {
+			case '(':
+				depth++
+			case ')':
+				depth--
+			case tokEOF, tokInvalid:
+				p.expected("')'")
+			}
 		}
-		p.seek(parens.skip(p.src, p.end))
 	default:
 		p.failAt(pos, "expected 'gv', 'module', 'typeid', 'flags' or 'blockcount'")
 	}

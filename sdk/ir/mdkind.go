@@ -133,7 +133,7 @@ var metadataKinds = [...]struct {
 	)},
 	DISubrange: {"DISubrange", newSchema(
 		"count lowerBound upperBound stride",
-		refField("count", FieldIntOrNode),
+		refField("count", FieldIntOrNode).nonNull(),
 		refField("lowerBound", FieldIntOrNode),
 		refField("upperBound", FieldIntOrNode),
 		refField("stride", FieldIntOrNode),
