@@ -8,7 +8,6 @@ linters:
     - durationcheck
     - errorlint
     - gocritic
-    - intrange
     - misspell
     - nolintlint
     - revive

@@ -121,7 +121,8 @@ func withSuggestion(pass registry.Pass, err error) error {
 
 func (p *planner) add(steps pipeline.Pipeline, outer scope) error {
 	for _, step := range steps {
-		inner, err := outer, error(nil)
+		var err error
+		inner := outer
 		if step.Children == nil {
 			err = p.addPass(step, outer)
 		} else {

@@ -91,7 +91,7 @@ func (p *layoutParser) parseSpec(spec string) {
 	case 'G':
 		p.globalsSpace = p.addrSpace(rest)
 	case 'm':
-		p.require(len(rest) == 2 && rest[0] == ':' && strings.Contains("elomxwa", rest[1:]), "unknown mangling mode")
+		p.require(len(rest) == 2 && rest[0] == ':' && strings.ContainsAny(rest[1:], "elomxwa"), "unknown mangling mode")
 	default:
 		p.require(false, "unknown specifier")
 	}

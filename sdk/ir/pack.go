@@ -189,7 +189,7 @@ func (p *packer) operand(user *Instruction, v Value) uint32 {
 	switch v := v.(type) {
 	case *Instruction:
 		if v.fn == p.fn && p.values[v.id] != 0 {
-			return (p.values[v.id]-1)<<tagBits | tagValue
+			return (p.values[v.id]-1)<<tagBits | tagValue //nolint:staticcheck // The tag is zero, and spelled out like the others.
 		}
 		if user.op.IsDebug() {
 			return p.operand(user, Poison(v.typ))
@@ -205,7 +205,7 @@ func (p *packer) operand(user *Instruction, v Value) uint32 {
 		}
 	case *Argument:
 		if v.fn == p.fn {
-			return uint32(v.id)<<tagBits | tagValue
+			return uint32(v.id)<<tagBits | tagValue //nolint:staticcheck // The tag is zero, and spelled out like the others.
 		}
 	case *Metadata:
 		return p.ref(v, &v.entity)<<tagBits | tagMetadata

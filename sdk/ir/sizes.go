@@ -161,7 +161,7 @@ func (l *DataLayout) structLayout(t *Type) *structLayout {
 		s.sized, s.scalable = s.sized && f.sized, s.scalable || f.scalable
 		uniform = uniform && field == t.elems[0]
 	}
-	if s.scalable && !(uniform && t.elems[0].IsScalable()) {
+	if s.scalable && (!uniform || !t.elems[0].IsScalable()) {
 		s.sized = false // only a struct of like scalable vectors has a size
 	}
 	s.bits = 8 * alignUp(size, align)
