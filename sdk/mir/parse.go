@@ -1,0 +1,220 @@
+package mir
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// A SyntaxError is a fault in the text of a function.
+type SyntaxError struct {
+	Offset  int // in bytes
+	Message string
+}
+
+func (e *SyntaxError) Error() string { return e.Message }
+
+// A parser reads one function. It gives up by panicking with a *SyntaxError.
+type parser struct {
+	fn     *Function
+	line   string
+	offset int // of the line
+
+	blocks  map[int]*Block
+	pending map[int]*SyntaxError // for each block that is used and not yet defined
+	block   *Block
+	bundle  *Instruction // the one whose braces are open
+
+	operands []Operand // of the current instruction
+}
+
+// failf reports a fault at a piece of the current line.
+func (p *parser) failf(at, format string, args ...any) { panic(p.errorf(at, format, args...)) }
+
+func (p *parser) errorf(at, format string, args ...any) *SyntaxError {
+	return &SyntaxError{p.offset + max(0, strings.Index(p.line, at)), fmt.Sprintf(format, args...)}
+}
+
+// ParseFunction reads and checks the YAML document of one function, without its "---" and "...".
+// An error is a [*SyntaxError].
+func ParseFunction(text string) (f *Function, err error) {
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case *SyntaxError:
+			f, err = nil, failure
+		default:
+			panic(failure)
+		}
+	}()
+	p := parser{fn: &Function{head: text}, blocks: map[int]*Block{}, pending: map[int]*SyntaxError{}}
+	if start, value := findKey(text, "body"); start >= 0 {
+		p.body(text, start, value)
+	}
+	p.name(text)
+	p.fn.findCalls()
+	return p.fn, nil
+}
+
+func (p *parser) name(text string) {
+	start, value := findKey(text, "name")
+	p.offset, p.line = max(start, 0), ""
+	p.fn.name = strings.TrimSpace(value)
+	if strings.ContainsAny(value, `'"#`) && yaml.Unmarshal([]byte(value), &p.fn.name) != nil || start < 0 {
+		p.failf("", "a machine function needs a name")
+	}
+}
+
+// body reads the block scalar whose key's line begins at start.
+func (p *parser) body(text string, start int, value string) {
+	style, code, _ := strings.Cut(value, "\n")
+	p.offset = start
+	if style = strings.TrimSpace(style); !strings.HasPrefix(style, "|") {
+		if style != "" && style != "''" || strings.TrimSpace(code) != "" {
+			p.failf("", "the body must be a YAML block, after 'body: |'")
+		}
+		return
+	}
+	p.offset += len(firstLine(text[start:])) + 1
+	p.fn.head, p.fn.tail = text[:start], text[min(p.offset+len(code), len(text)):]
+	for p.line = range strings.Lines(code) {
+		if p.line[0] != '#' {
+			p.statement()
+		}
+		p.offset += len(p.line)
+	}
+	p.offset, p.line = p.offset-len(p.line), ""
+	p.endBlock()
+
+	var first *SyntaxError
+	for _, use := range p.pending {
+		if first == nil || use.Offset < first.Offset {
+			first = use
+		}
+	}
+	if first != nil {
+		panic(first)
+	}
+}
+
+func (p *parser) statement() {
+	text, _, _ := cut(strings.TrimSpace(p.line), ';')
+	switch {
+	case text == "":
+	case indexOutside(text, endOfText) < 0:
+		p.failf(text, "the brackets do not match")
+	case strings.HasPrefix(text, "bb."):
+		p.blockHeader(text)
+	case p.block == nil:
+		p.failf(text, "expected a block, such as 'bb.0:'")
+	case strings.HasPrefix(text, "successors:"):
+		p.successors(strings.TrimSpace(text[len("successors:"):]))
+	case strings.HasPrefix(text, "liveins:"):
+		p.liveIns(strings.TrimSpace(text[len("liveins:"):]))
+	case text == "}":
+		if p.bundle == nil {
+			p.failf(text, "'}' closes no bundle")
+		}
+		p.bundle = nil
+	default:
+		p.addInstruction(text)
+	}
+}
+
+func (p *parser) addInstruction(text string) {
+	text, opens := strings.CutSuffix(text, "{")
+	in := p.instruction(strings.TrimSpace(text))
+	switch {
+	case p.bundle == nil:
+		if p.block.Instructions = append(p.block.Instructions, in); opens {
+			p.bundle = in
+		}
+	case opens:
+		p.failf("{", "bundles cannot be nested")
+	default:
+		p.bundle.Bundled = append(p.bundle.Bundled, in)
+	}
+}
+
+func (p *parser) endBlock() {
+	if p.bundle != nil {
+		p.failf("", "expected '}' to close the bundle")
+	}
+}
+
+// numberedBlock returns the block and the name in "bb.N" or "bb.N.name".
+func (p *parser) numberedBlock(text string) (b *Block, name string, known bool) {
+	digits, name, _ := strings.Cut(text[len("bb."):], ".")
+	number, err := strconv.ParseUint(digits, 10, 31)
+	if err != nil {
+		p.failf(text, "expected a number after 'bb.'")
+	}
+	if b, known = p.blocks[int(number)]; !known {
+		b = &Block{Number: int(number)}
+		p.blocks[b.Number] = b
+	}
+	return b, name, known
+}
+
+func (p *parser) blockUse(text string) *Block {
+	if !strings.HasPrefix(text, "%bb.") {
+		p.failf(text, "expected a block, such as %%bb.1")
+	}
+	b, _, known := p.numberedBlock(text[1:])
+	if !known {
+		p.pending[b.Number] = p.errorf(text, "there is no block %%bb.%d", b.Number)
+	}
+	return b
+}
+
+func (p *parser) blockHeader(text string) {
+	p.endBlock()
+	header, ok := strings.CutSuffix(text, ":")
+	label, attributes := cutAt(header, " (")
+	list, hasList := cutCall(strings.TrimSpace(attributes), "")
+	if !ok || !hasList && strings.TrimSpace(attributes) != "" {
+		p.failf(text, "expected a block's header, such as 'bb.1.name (align 4):', on a line of its own")
+	}
+	b, name, known := p.numberedBlock(label)
+	if known && p.pending[b.Number] == nil {
+		p.failf(text, "bb.%d is defined twice", b.Number)
+	}
+	delete(p.pending, b.Number)
+	b.Name, b.Attributes = name, slices.Collect(items(list))
+	p.block, p.fn.Blocks = b, append(p.fn.Blocks, b)
+}
+
+func (p *parser) successors(list string) {
+	if p.block.Successors == nil {
+		p.block.Successors = make([]Successor, 0, 2)
+	}
+	for item := range items(list) {
+		label, weight := cutAt(item, "(")
+		probability, _ := cutCall(weight, "")
+		p.block.Successors = append(p.block.Successors, Successor{p.blockUse(strings.TrimSpace(label)), probability})
+	}
+}
+
+func (p *parser) liveIns(list string) {
+	p.block.LiveIns = slices.Grow(p.block.LiveIns, strings.Count(list, "$"))
+	for item := range items(list) {
+		reg, mask, _ := strings.Cut(item, ":")
+		if !strings.HasPrefix(reg, "$") || !isName(strings.TrimSpace(reg[1:])) {
+			p.failf(item, "expected a physical register, such as $x10")
+		}
+		p.block.LiveIns = append(p.block.LiveIns, LiveIn{Register(strings.TrimSpace(reg)), strings.TrimSpace(mask)})
+	}
+}
+
+// isName reports whether text can be an opcode or the name of a register or mask.
+func isName(text string) bool {
+	for _, c := range []byte(text) {
+		if letter := c | 0x20; (letter < 'a' || letter > 'z') && (c < '0' || c > '9') && c != '_' {
+			return false
+		}
+	}
+	return text != ""
+}
