@@ -19,7 +19,7 @@ targets:
   riscv:
     triples: [riscv32*, riscv64*]
     pipeline: mem2reg,dce
-    machine_pipeline: ""
+    machine_pipeline: riscv-copyelim
     cost_model: riscv
     data_layouts:
       riscv32*: e-m:e-p:32:32-i64:64-n32-S128

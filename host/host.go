@@ -39,7 +39,13 @@ type Host struct {
 	log      hclog.Logger
 
 	mu    sync.Mutex
-	plans map[*config.Target]manager.Plan
+	plans map[planKey]manager.Plan
+}
+
+// A planKey says what a pipeline is for.
+type planKey struct {
+	target  *config.Target
+	machine bool
 }
 
 // New returns a host, which must be closed. Its plugins are killed when ctx is done.
@@ -49,7 +55,7 @@ func New(ctx context.Context, options Options) (_ *Host, err error) {
 		plugins:  registry.New(ctx),
 		reporter: cmp.Or(options.Reporter, new(remark.Reporter)),
 		log:      cmp.Or(options.Logger, hclog.NewNullLogger()),
-		plans:    map[*config.Target]manager.Plan{},
+		plans:    map[planKey]manager.Plan{},
 	}
 	if h.config == nil {
 		if h.config, err = config.Load(config.Sources{}); err != nil {
@@ -82,18 +88,22 @@ func (h *Host) Prepare() error {
 	return err
 }
 
-// plan returns the pipeline for a triple, with its plugins started.
-func (h *Host) plan(triple string) (manager.Plan, error) {
+// plan returns the pipeline for IR or machine IR of a triple, with its plugins started.
+func (h *Host) plan(triple string, machine bool) (manager.Plan, error) {
 	target, err := h.config.Target(triple)
 	if err != nil {
 		return nil, err
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if plan, ok := h.plans[target]; ok {
+	key := planKey{target, machine}
+	if plan, ok := h.plans[key]; ok {
 		return plan, nil
 	}
 	text := target.Pipeline
+	if machine {
+		text = target.MachinePipeline
+	}
 	if h.config.Passes.IsSet() {
 		text = h.config.Passes
 	}
@@ -103,17 +113,19 @@ func (h *Host) plan(triple string) (manager.Plan, error) {
 	}
 	h.log.Debug("chose a pipeline", "triple", triple, "target", target.Name, "pipeline", text.Value)
 	plan.Start()
-	h.plans[target] = plan
+	h.plans[key] = plan
 	return plan, nil
 }
 
 // Run runs the pipeline for m's triple on m, which must be valid.
-func (h *Host) Run(m *ir.Module) error {
-	plan, err := h.plan(m.Triple)
+func (h *Host) Run(m *ir.Module) error { return h.run(manager.IR(m), m.Triple, false) }
+
+func (h *Host) run(code manager.Code, triple string, machine bool) error {
+	plan, err := h.plan(triple, machine)
 	if err != nil {
 		return err
 	}
-	return plan.Run(manager.IR(m), manager.Options{
+	return plan.Run(code, manager.Options{
 		Target:       &pb.Target{Cpu: h.config.CPU, Features: h.config.Features},
 		Reporter:     h.reporter,
 		VerifyEach:   h.config.VerifyEach,

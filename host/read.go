@@ -33,12 +33,16 @@ func load(path string) (name string, source []byte, err error) {
 
 // Read reads and verifies a module, which goes on referring to source. The plugins of its pipeline start meanwhile.
 func (h *Host) Read(name string, source []byte) (*ir.Module, error) {
-	return asm.Parse(name, source, asm.Options{
+	return asm.Parse(name, source, h.textOptions(false))
+}
+
+func (h *Host) textOptions(machine bool) asm.Options {
+	return asm.Options{
 		Triple:        h.config.Triple,
-		OnTriple:      func(triple string) { _, _ = h.plan(triple) }, // Run reports a fault in the pipeline
+		OnTriple:      func(triple string) { _, _ = h.plan(triple, machine) }, // Run reports a fault in the pipeline
 		DefaultLayout: h.defaultLayout,
 		Warn:          func(warning *diag.Diagnostic) { h.reporter.Show(warning.Error() + "\n") },
-	})
+	}
 }
 
 func (h *Host) defaultLayout(triple string) string {

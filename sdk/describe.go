@@ -2,7 +2,7 @@ package sdk
 
 import "github.com/passhost/passhost/sdk/wire/pb"
 
-// AnyPass is a pass of any kind: a [*FunctionPass] or a [*ModulePass].
+// AnyPass is a pass of any kind: a [*FunctionPass], a [*ModulePass] or a [*MachinePass].
 type AnyPass interface {
 	name() string
 	describe() *pb.Pass

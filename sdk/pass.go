@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
@@ -18,8 +19,8 @@ type Pass struct {
 	Target Target
 
 	step     *pb.Step
-	index    uint32     // of the step in its request
-	function *ir.Global // the one being worked on, if this is not a module pass
+	index    uint32      // of the step in its request
+	function anyFunction // the one being worked on, if this is not a module pass
 	counters []*pb.Counter
 	notes    []*pb.Note
 }
@@ -48,32 +49,35 @@ func (p *Pass) CountN(name string, n int) {
 	p.counters = append(p.counters, &pb.Counter{Step: p.index, Name: name, Value: int64(n)})
 }
 
+// A Site is what a remark is about: an instruction or a block of either level of IR,
+// an argument, a global or its address. A nil Site means the current function.
+type Site interface{ String() string }
+
 // Passed remarks on a change that the pass made. The name is a fixed word for
 // tools to select by, such as "Constrained".
 //
-// The remark is located at an instruction, a block or a global's address, or at
-// the current function if at is nil. Nothing is formatted unless the user asked for it.
-func (p *Pass) Passed(at ir.Value, name, format string, args ...any) {
+// Nothing is formatted unless the user asked for it.
+func (p *Pass) Passed(at Site, name, format string, args ...any) {
 	if p.step.GetWantPassed() {
 		p.note(pb.Note_PASSED, at, name, fmt.Sprintf(format, args...))
 	}
 }
 
 // Missed remarks on a change that the pass did not make, and gives the reason. It is otherwise like Passed.
-func (p *Pass) Missed(at ir.Value, name, format string, args ...any) {
+func (p *Pass) Missed(at Site, name, format string, args ...any) {
 	if p.step.GetWantMissed() {
 		p.note(pb.Note_MISSED, at, name, fmt.Sprintf(format, args...))
 	}
 }
 
 // Warnf shows the user a warning, located as a remark is.
-func (p *Pass) Warnf(at ir.Value, format string, args ...any) {
+func (p *Pass) Warnf(at Site, format string, args ...any) {
 	p.note(pb.Note_WARNING, at, "", fmt.Sprintf(format, args...))
 }
 
 // Errorf reports a fault in the input, located as a remark is. The pass may go
 // on to find more; the run then fails, and writes no output.
-func (p *Pass) Errorf(at ir.Value, format string, args ...any) {
+func (p *Pass) Errorf(at Site, format string, args ...any) {
 	p.note(pb.Note_ERROR, at, "", fmt.Sprintf(format, args...))
 }
 
@@ -91,26 +95,24 @@ func (o passOutput) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-func (p *Pass) note(kind pb.Note_Kind, at ir.Value, name, text string) {
+func (p *Pass) note(kind pb.Note_Kind, at Site, name, text string) {
 	note := &pb.Note{Kind: kind, Step: p.index, Name: name, Text: []byte(text)}
-	if at == nil && p.function != nil {
-		at = p.function.Addr()
+	if f, ok := p.function.(*ir.Function); ok && at == nil {
+		at = f.Global
 	}
 	owner, loc := locate(at)
 	if p.function != nil {
-		owner = p.function
-	}
-	if owner != nil && owner.IsFunction() {
+		note.Function = []byte(p.function.Name())
+	} else if owner != nil && owner.IsFunction() {
 		note.Function = []byte(owner.Name())
 	}
-	if loc != nil {
-		note.File, note.Line, note.Column = []byte(sourceFile(loc)), uint32(loc.Num("line")), uint32(loc.Num("column"))
-	}
+	wire.Locate(note, loc)
+	note.LocationNode = locateMachine(at)
 	p.notes = append(p.notes, note)
 }
 
 // locate returns the global that at belongs to, and the debug-info node that best gives its source line.
-func locate(at ir.Value) (owner *ir.Global, loc *ir.Metadata) {
+func locate(at Site) (owner *ir.Global, loc *ir.Metadata) {
 	switch at := at.(type) {
 	case *ir.Instruction:
 		owner, loc = at.Function().Global, at.Loc()
@@ -123,6 +125,10 @@ func locate(at ir.Value) (owner *ir.Global, loc *ir.Metadata) {
 		}
 	case *ir.Argument:
 		owner = at.Function().Global
+	case *ir.Function:
+		owner = at.Global
+	case *ir.Global:
+		owner = at
 	case *ir.Constant:
 		owner = at.Global()
 	}
@@ -132,11 +138,4 @@ func locate(at ir.Value) (owner *ir.Global, loc *ir.Metadata) {
 		}
 	}
 	return owner, loc
-}
-
-func sourceFile(loc *ir.Metadata) string {
-	if loc.Kind() == ir.DILocation {
-		loc = loc.Ref("scope")
-	}
-	return loc.Ref("file").Ref("filename").Text()
 }

@@ -32,57 +32,80 @@ func (p *Pass) attempt(outcome *pb.Outcome, run func() error) (ok bool) {
 	return outcome.Failure == nil
 }
 
-// A functionStep is a function pass, ready to run on each function of a batch.
-type functionStep struct {
+// A readyStep is a pass, ready to run on each function of a batch.
+type readyStep[F anyFunction] struct {
 	*Pass
-	run func(*Pass, *ir.Function) error
+	run func(*Pass, F) error
+}
+
+// anyFunction is a function of either level of IR.
+type anyFunction interface{ Name() string }
+
+// runSteps runs the steps on one function, and then asks changes what to send back.
+func runSteps[F anyFunction](steps []readyStep[F], f F, optNone bool, changes func() (*pb.Records, error)) *pb.Outcome {
+	outcome := new(pb.Outcome)
+	var last *Pass
+	for _, step := range steps {
+		if optNone && !step.step.GetRequired() {
+			continue
+		}
+		last, step.function = step.Pass, f
+		if !step.attempt(outcome, func() error { return step.run(step.Pass, f) }) {
+			return outcome
+		}
+	}
+	if last != nil {
+		last.attempt(outcome, func() (err error) {
+			outcome.Changes, err = changes()
+			return err
+		})
+	}
+	return outcome
+}
+
+func countersOf[F anyFunction](steps []readyStep[F]) (counters []*pb.Counter) {
+	for _, step := range steps {
+		counters = append(counters, step.counters...)
+	}
+	return counters
 }
 
 func (s *session) runFunctions(mirror *ir.Link, request *pb.RunFunctions, batch []ir.Definition) (*pb.Results, error) {
 	mirror.Freeze(true)
-	steps := make([]functionStep, len(request.GetSteps()))
+	steps := make([]readyStep[*ir.Function], len(request.GetSteps()))
 	for i, step := range request.GetSteps() {
 		pass, err := findPass[*FunctionPass](s.plugin, step)
 		if err != nil {
 			return nil, err
 		}
-		steps[i] = functionStep{s.newPass(step, i, mirror.Module().Triple, request.GetTarget()), pass.Run}
+		steps[i] = readyStep[*ir.Function]{s.newPass(step, i, mirror.Module().Triple, request.GetTarget()), pass.runOn}
 	}
 	results := new(pb.Results)
 	for _, definition := range batch {
-		results.Outcomes = append(results.Outcomes, runFunction(mirror, steps, definition))
+		f := definition.Open()
+		outcome := runSteps(steps, f, f.HasAttr(ir.AttrOptNone), func() (*pb.Records, error) { return functionChanges(mirror, f) })
+		results.Outcomes = append(results.Outcomes, outcome)
+		f.Discard()
 	}
-	for _, step := range steps {
-		results.Counters = append(results.Counters, step.counters...)
-	}
+	results.Counters = countersOf(steps)
 	return results, nil
 }
 
-func runFunction(mirror *ir.Link, steps []functionStep, definition ir.Definition) *pb.Outcome {
-	outcome := new(pb.Outcome)
-	f := definition.Open()
-	defer f.Discard()
-	var last *Pass
-	for _, step := range steps {
-		if f.HasAttr(ir.AttrOptNone) && !step.step.GetRequired() {
-			continue
-		}
-		last, step.function = step.Pass, f.Global
-		if !step.attempt(outcome, func() error { return step.run(step.Pass, f) }) {
-			return outcome
-		}
-		f.UniqueNames()
+// runOn settles names after each pass, so that they do not depend on which passes share a trip.
+func (p *FunctionPass) runOn(pass *Pass, f *ir.Function) error {
+	defer f.UniqueNames()
+	return p.Run(pass, f)
+}
+
+func functionChanges(mirror *ir.Link, f *ir.Function) (*pb.Records, error) {
+	if !f.Changed() {
+		return nil, nil
 	}
-	if f.Changed() {
-		last.attempt(outcome, func() error {
-			body, err := f.Pack()
-			if err == nil {
-				outcome.Changes = wire.ToProto(mirror.Encode(func(e *ir.Encoder) { e.Body(f.Global, body) }))
-			}
-			return err
-		})
+	body, err := f.Pack()
+	if err != nil {
+		return nil, err
 	}
-	return outcome
+	return wire.ToProto(mirror.Encode(func(e *ir.Encoder) { e.Body(f.Global, body) })), nil
 }
 
 func (s *session) runModule(mirror *ir.Link, request *pb.RunModule) (*pb.Results, error) {

@@ -76,6 +76,8 @@ func (s *session) Serve(request wire.Message) {
 		results, err = s.runFunctions(s.mirror(request.GetModule()), kind.RunFunctions, request.Decoded.Bodies)
 	case *pb.Request_RunModule:
 		results, err = s.runModule(s.mirror(request.GetModule()), kind.RunModule)
+	case *pb.Request_RunMachine:
+		results, err = s.runMachine(kind.RunMachine)
 	case *pb.Request_CloseModule:
 		s.mu.Lock()
 		delete(s.mirrors, request.GetModule())

@@ -18,12 +18,13 @@ import (
 	"github.com/passhost/passhost/host/terminal"
 	"github.com/passhost/passhost/plugins/dxil"
 	"github.com/passhost/passhost/plugins/generic"
+	"github.com/passhost/passhost/plugins/riscv"
 	"github.com/passhost/passhost/sdk"
 	"github.com/passhost/passhost/sdk/diag"
 	"github.com/passhost/passhost/sdk/wire"
 )
 
-var bundled = []sdk.Plugin{generic.Plugin, dxil.Plugin}
+var bundled = []sdk.Plugin{generic.Plugin, dxil.Plugin, riscv.Plugin}
 
 // A command is what a first argument such as "passes" selects.
 type command struct {

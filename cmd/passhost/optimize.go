@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 
@@ -18,6 +20,7 @@ import (
 // A job is the main command: read a module, run a pipeline on it, and write it.
 type job struct {
 	input, output string
+	language      string
 	text          bool
 	noOutput      bool
 	stats         bool
@@ -28,6 +31,7 @@ func optimize(ctx context.Context, args []string) error {
 	j := job{input: host.Stdin, reporter: remark.Reporter{Stderr: os.Stderr}}
 	f := newFlags(mainUsage())
 	f.StringVar(&j.output, "o", output.Stdout, "write to `file` instead of standard output")
+	f.StringVar(&j.language, "x", "", "the `language` of the input, ir or mir; by default, mir if its name ends in .mir")
 	f.BoolVar(&j.text, "S", false, "write textual IR")
 	f.BoolVar(&j.noOutput, "disable-output", false, "write no module")
 	f.BoolVar(&j.stats, "stats", false, "show the counters of the passes")
@@ -65,11 +69,8 @@ func optimize(ctx context.Context, args []string) error {
 }
 
 func (j *job) run(h *host.Host) error {
-	m, err := h.ReadFile(j.input)
-	if err != nil {
-		return err
-	}
-	if err := cmp.Or(h.Run(m), j.reporter.Err()); err != nil {
+	m, err := j.transform(h)
+	if err := cmp.Or(err, j.reporter.Err()); err != nil {
 		return err
 	}
 	if j.stats {
@@ -82,6 +83,25 @@ func (j *job) run(h *host.Host) error {
 		_, err := m.WriteTo(file)
 		return err
 	})
+}
+
+// transform reads the input and runs its pipeline.
+func (j *job) transform(h *host.Host) (io.WriterTo, error) {
+	switch {
+	case j.language == "mir", j.language == "" && filepath.Ext(j.input) == ".mir":
+		file, err := h.ReadMachineFile(j.input)
+		if err != nil {
+			return nil, err
+		}
+		return file, h.RunMachine(file)
+	case j.language == "ir", j.language == "":
+		m, err := h.ReadFile(j.input)
+		if err != nil {
+			return nil, err
+		}
+		return m, h.Run(m)
+	}
+	return nil, fmt.Errorf("-x must be ir or mir, not %q", j.language)
 }
 
 func mainUsage() string {

@@ -7,10 +7,12 @@ import (
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
-// Code is what a plan runs on. The manager treats every level of IR alike; see [IR].
+// Code is what a plan runs on. The manager treats every level of IR alike; see [IR] and [Machine].
 type Code interface {
 	// file returns the name by which messages know the code.
 	file() string
+	// accepts says why a kind of pass cannot run on the code, if it cannot.
+	accepts(pb.Pass_Kind) error
 	// functions returns the definitions, in order.
 	functions() []function
 	// open starts to work with a plugin.

@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"errors"
 	"io"
 
 	"github.com/passhost/passhost/sdk/ir"
@@ -18,6 +19,13 @@ type irCode struct {
 
 func (c *irCode) file() string      { return c.module.ID }
 func (c *irCode) extension() string { return ".ll" }
+
+func (c *irCode) accepts(kind pb.Pass_Kind) error {
+	if kind == pb.Pass_MACHINE {
+		return errors.New("it works on machine IR, which is read from a .mir file or with -x mir")
+	}
+	return nil
+}
 
 func (c *irCode) functions() (functions []function) {
 	for g := range c.module.Definitions() {

@@ -138,7 +138,7 @@ func (p *planner) add(steps pipeline.Pipeline, outer scope) error {
 	return nil
 }
 
-var adaptors = []string{"module", "cgscc", "function", "loop", "loop-mssa", "required"}
+var adaptors = []string{"module", "cgscc", "function", "machine-function", "loop", "loop-mssa", "required"}
 
 // enter returns the scope inside an adaptor.
 func (s scope) enter(adaptor string) (scope, error) {
@@ -147,7 +147,7 @@ func (s scope) enter(adaptor string) (scope, error) {
 		if s.inFunction {
 			return s, fmt.Errorf("%s(...) cannot be inside function(...)", adaptor)
 		}
-	case "function", "loop", "loop-mssa":
+	case "function", "machine-function", "loop", "loop-mssa":
 		s.inFunction = true
 	case "required":
 		s.required = true

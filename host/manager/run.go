@@ -3,6 +3,7 @@ package manager
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/passhost/passhost/host/registry"
@@ -26,6 +27,11 @@ var ErrReported = errors.New("the passes found errors")
 
 // Run runs the plan on code. If it fails, the code is valid, but some passes may have changed it.
 func (p Plan) Run(code Code, options Options) error {
+	for _, step := range p {
+		if err := code.accepts(step.Pass.GetKind()); err != nil && !step.isVerify() {
+			return fmt.Errorf("cannot run %s on %s: %w", step.Pass.GetName(), code.file(), err)
+		}
+	}
 	r := &run{Options: options, code: code, peers: map[*registry.Plugin]peer{}}
 	defer r.close()
 	for _, stage := range p.stages(options.VerifyEach) {

@@ -48,6 +48,8 @@ type Options struct {
 	// DefaultLayout gives the data layout of a module that names none. If there is a triple and still no layout,
 	// alignments that the text leaves out stay left out.
 	DefaultLayout func(triple string) string
+	// OnNodes is given, once the module is read, a way to find the node that the text calls !number, or nil.
+	OnNodes func(node func(number uint32) *ir.Metadata)
 	// Warn receives the warnings.
 	Warn func(*diag.Diagnostic)
 }
@@ -69,6 +71,9 @@ func Parse(filename string, src []byte, opts Options) (*ir.Module, error) {
 	r.read()
 	if r.fault != nil {
 		return nil, source.Errorf(r.fault.pos, "%s", r.fault.message)
+	}
+	if opts.OnNodes != nil {
+		opts.OnNodes(r.nodes.node)
 	}
 	return r.mod, nil
 }

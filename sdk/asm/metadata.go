@@ -21,6 +21,13 @@ func (t *nodeTable) position(id uint32) int32 {
 	return t.sparse[id]
 }
 
+func (t *nodeTable) node(id uint32) *ir.Metadata {
+	if position := t.position(id); position != 0 {
+		return t.nodes[position-1]
+	}
+	return nil
+}
+
 // metadataState is what a parser needs to define nodes.
 type metadataState struct {
 	refStore store[*ir.Metadata]

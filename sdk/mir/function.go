@@ -4,7 +4,7 @@
 // is for the target's plugin to say. So it can hold any target's code, before or
 // after register allocation, and write it back without loss.
 //
-// A [File] keeps each function as text, which is also what a plugin is sent. A
+// The host keeps each function as text, which is also what a plugin is sent. A
 // [Function] is that text parsed: plain data for a pass to edit as it likes.
 package mir
 

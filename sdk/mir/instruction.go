@@ -114,7 +114,9 @@ var regFlagWords = []regFlagWord{
 }
 
 // Reg returns a register operand.
-func Reg(reg Register, flags RegFlags) Operand { return Operand{Kind: RegOperand, Reg: reg, Flags: flags} }
+func Reg(reg Register, flags RegFlags) Operand {
+	return Operand{Kind: RegOperand, Reg: reg, Flags: flags}
+}
 
 // Imm returns an immediate operand.
 func Imm(value int64) Operand { return Operand{Kind: ImmOperand, Imm: value} }

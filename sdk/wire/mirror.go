@@ -2,7 +2,6 @@ package wire
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -58,9 +57,9 @@ func (m *Mirror) answer(request Message, entity uint32) {
 	})
 }
 
-// call sends a request with the bodies of functions, and returns results with the expected number of outcomes.
+// call sends a request with the bodies of functions.
 func (m *Mirror) call(request *pb.Request, functions []*ir.Global, outcomes int) (*pb.Results, error) {
-	reply, err := m.client.conn.Call(m.id, request, func() ir.Records {
+	return m.client.run(m.id, request, func() ir.Records {
 		return m.link.Encode(func(e *ir.Encoder) {
 			if !m.synced {
 				m.synced = true
@@ -75,57 +74,18 @@ func (m *Mirror) call(request *pb.Request, functions []*ir.Global, outcomes int)
 				e.Body(g, g.Body())
 			}
 		})
-	})
-	if err != nil {
-		return nil, err
-	}
-	results := reply.GetResponse().GetResults()
-	if got := len(results.GetOutcomes()); got != outcomes {
-		return nil, fmt.Errorf("it returned %d outcomes, not %d", got, outcomes)
-	}
-	return results, nil
+	}, outcomes)
 }
 
-// A Result is what became of one function or module.
-type Result struct {
-	// Store puts the verified new body in its function. It is nil if the function did not change.
-	Store func()
-	Notes []*pb.Note
-	// Err is a [*PassError] or an [*InvalidError]. Nothing has changed if it is set.
-	Err error
-}
-
-// A PassError is a pass that returned an error or panicked.
-type PassError struct {
-	Step    int
-	Message string
-	Stack   string // set after a panic
-}
-
-func (e *PassError) Error() string { return e.Message }
-
-// An InvalidError is a change that the host refused.
-type InvalidError struct{ Err error }
-
-func (e *InvalidError) Error() string { return "it returned invalid IR: " + e.Err.Error() }
-
-func (e *InvalidError) Unwrap() error { return e.Err }
-
-// result reads an outcome, and hands its changes to accept.
-func (m *Mirror) result(outcome *pb.Outcome, accept func(*ir.Decoded, *Result) error) Result {
-	result := Result{Notes: outcome.GetNotes()}
-	if failure := outcome.GetFailure(); failure != nil {
-		result.Err = &PassError{int(failure.GetStep()), string(failure.GetMessage()), string(failure.GetStack())}
-	} else if changes := outcome.GetChanges(); changes != nil {
+// result reads an outcome, and hands its decoded changes to accept.
+func (m *Mirror) result(outcome *pb.Outcome, accept func(*ir.Decoded) (store func(), err error)) Result {
+	return newResult(outcome, func(changes *pb.Records) (func(), error) {
 		decoded, err := m.link.Decode(FromProto(changes))
-		if err == nil {
-			err = accept(decoded, &result)
-		}
 		if err != nil {
-			result.Err = &InvalidError{err}
+			return nil, err
 		}
-	}
-	return result
+		return accept(decoded)
+	})
 }
 
 // HasWork reports whether the function g has what a pass says it needs.
@@ -145,15 +105,12 @@ func (m *Mirror) RunFunctions(run *pb.RunFunctions, functions []*ir.Global) ([]R
 	}
 	results := make([]Result, len(functions))
 	for i, outcome := range reply.GetOutcomes() {
-		results[i] = m.result(outcome, func(decoded *ir.Decoded, result *Result) error {
+		results[i] = m.result(outcome, func(decoded *ir.Decoded) (func(), error) {
 			if len(decoded.Bodies) != 1 || decoded.Bodies[0].Global != functions[i] || decoded.Module != nil {
-				return errors.New("a function pass may change its own function only")
+				return nil, errors.New("a function pass may change its own function only")
 			}
 			body, err := verifiedBody(decoded.Bodies[0])
-			if err == nil {
-				result.Store = func() { functions[i].SetBody(body) }
-			}
-			return err
+			return func() { functions[i].SetBody(body) }, err
 		})
 	}
 	return results, reply.GetCounters(), nil
@@ -201,12 +158,12 @@ func (m *Mirror) RunModule(run *pb.RunModule) (Result, []*pb.Counter, error) {
 	if err != nil {
 		return Result{}, nil, err
 	}
-	return m.result(reply.GetOutcomes()[0], func(decoded *ir.Decoded, _ *Result) error {
+	return m.result(reply.GetOutcomes()[0], func(decoded *ir.Decoded) (func(), error) {
 		if decoded.Module == nil {
-			return errors.New("the changes lack the module")
+			return nil, errors.New("the changes lack the module")
 		}
 		m.editing.Lock()
 		defer m.editing.Unlock()
-		return decoded.Module.Apply(decoded.Bodies, verify.Module)
+		return nil, decoded.Module.Apply(decoded.Bodies, verify.Module)
 	}), reply.GetCounters(), nil
 }

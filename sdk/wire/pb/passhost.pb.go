@@ -35,6 +35,7 @@ type Pass_Kind int32
 const (
 	Pass_FUNCTION Pass_Kind = 0
 	Pass_MODULE   Pass_Kind = 1
+	Pass_MACHINE  Pass_Kind = 2
 )
 
 // Enum value maps for Pass_Kind.
@@ -42,10 +43,12 @@ var (
 	Pass_Kind_name = map[int32]string{
 		0: "FUNCTION",
 		1: "MODULE",
+		2: "MACHINE",
 	}
 	Pass_Kind_value = map[string]int32{
 		"FUNCTION": 0,
 		"MODULE":   1,
+		"MACHINE":  2,
 	}
 )
 
@@ -178,7 +181,7 @@ func (x Note_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Note_Kind.Descriptor instead.
 func (Note_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{19, 0}
+	return file_passhost_proto_rawDescGZIP(), []int{22, 0}
 }
 
 // An Envelope is a request, or the response to one.
@@ -354,6 +357,7 @@ type Request struct {
 	//	*Request_RunFunctions
 	//	*Request_RunModule
 	//	*Request_CloseModule
+	//	*Request_RunMachine
 	//	*Request_Fetch
 	Kind          isRequest_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
@@ -433,6 +437,15 @@ func (x *Request) GetCloseModule() *CloseModule {
 	return nil
 }
 
+func (x *Request) GetRunMachine() *RunMachine {
+	if x != nil {
+		if x, ok := x.Kind.(*Request_RunMachine); ok {
+			return x.RunMachine
+		}
+	}
+	return nil
+}
+
 func (x *Request) GetFetch() *Fetch {
 	if x != nil {
 		if x, ok := x.Kind.(*Request_Fetch); ok {
@@ -463,6 +476,10 @@ type Request_CloseModule struct {
 	CloseModule *CloseModule `protobuf:"bytes,4,opt,name=close_module,json=closeModule,proto3,oneof"`
 }
 
+type Request_RunMachine struct {
+	RunMachine *RunMachine `protobuf:"bytes,10,opt,name=run_machine,json=runMachine,proto3,oneof"`
+}
+
 type Request_Fetch struct {
 	// From the plugin. The answer is in the response's records.
 	Fetch *Fetch `protobuf:"bytes,5,opt,name=fetch,proto3,oneof"`
@@ -475,6 +492,8 @@ func (*Request_RunFunctions) isRequest_Kind() {}
 func (*Request_RunModule) isRequest_Kind() {}
 
 func (*Request_CloseModule) isRequest_Kind() {}
+
+func (*Request_RunMachine) isRequest_Kind() {}
 
 func (*Request_Fetch) isRequest_Kind() {}
 
@@ -1169,6 +1188,190 @@ func (x *RunModule) GetTarget() *Target {
 	return nil
 }
 
+// RunMachine runs the steps, in order, on each machine function. It needs no open module.
+// The response is Results with one Outcome for each function, whose changes have the new text and no words.
+type RunMachine struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Steps         []*Step                `protobuf:"bytes,1,rep,name=steps,proto3" json:"steps,omitempty"`
+	Target        *Target                `protobuf:"bytes,2,opt,name=target,proto3" json:"target,omitempty"`
+	Triple        []byte                 `protobuf:"bytes,3,opt,name=triple,proto3" json:"triple,omitempty"`
+	Functions     []*MachineFunction     `protobuf:"bytes,4,rep,name=functions,proto3" json:"functions,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RunMachine) Reset() {
+	*x = RunMachine{}
+	mi := &file_passhost_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RunMachine) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RunMachine) ProtoMessage() {}
+
+func (x *RunMachine) ProtoReflect() protoreflect.Message {
+	mi := &file_passhost_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RunMachine.ProtoReflect.Descriptor instead.
+func (*RunMachine) Descriptor() ([]byte, []int) {
+	return file_passhost_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *RunMachine) GetSteps() []*Step {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
+func (x *RunMachine) GetTarget() *Target {
+	if x != nil {
+		return x.Target
+	}
+	return nil
+}
+
+func (x *RunMachine) GetTriple() []byte {
+	if x != nil {
+		return x.Triple
+	}
+	return nil
+}
+
+func (x *RunMachine) GetFunctions() []*MachineFunction {
+	if x != nil {
+		return x.Functions
+	}
+	return nil
+}
+
+type MachineFunction struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its YAML document in LLVM's MIR format, without the "---" and "..." lines.
+	Text []byte `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	// Of the IR function that it was made from.
+	Attributes    []*Attribute `protobuf:"bytes,2,rep,name=attributes,proto3" json:"attributes,omitempty"`
+	Optnone       bool         `protobuf:"varint,3,opt,name=optnone,proto3" json:"optnone,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MachineFunction) Reset() {
+	*x = MachineFunction{}
+	mi := &file_passhost_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MachineFunction) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MachineFunction) ProtoMessage() {}
+
+func (x *MachineFunction) ProtoReflect() protoreflect.Message {
+	mi := &file_passhost_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MachineFunction.ProtoReflect.Descriptor instead.
+func (*MachineFunction) Descriptor() ([]byte, []int) {
+	return file_passhost_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *MachineFunction) GetText() []byte {
+	if x != nil {
+		return x.Text
+	}
+	return nil
+}
+
+func (x *MachineFunction) GetAttributes() []*Attribute {
+	if x != nil {
+		return x.Attributes
+	}
+	return nil
+}
+
+func (x *MachineFunction) GetOptnone() bool {
+	if x != nil {
+		return x.Optnone
+	}
+	return false
+}
+
+type Attribute struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Key           []byte                 `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
+	Value         []byte                 `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Attribute) Reset() {
+	*x = Attribute{}
+	mi := &file_passhost_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Attribute) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Attribute) ProtoMessage() {}
+
+func (x *Attribute) ProtoReflect() protoreflect.Message {
+	mi := &file_passhost_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Attribute.ProtoReflect.Descriptor instead.
+func (*Attribute) Descriptor() ([]byte, []int) {
+	return file_passhost_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *Attribute) GetKey() []byte {
+	if x != nil {
+		return x.Key
+	}
+	return nil
+}
+
+func (x *Attribute) GetValue() []byte {
+	if x != nil {
+		return x.Value
+	}
+	return nil
+}
+
 // CloseModule lets the plugin forget the module.
 type CloseModule struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1178,7 +1381,7 @@ type CloseModule struct {
 
 func (x *CloseModule) Reset() {
 	*x = CloseModule{}
-	mi := &file_passhost_proto_msgTypes[13]
+	mi := &file_passhost_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1190,7 +1393,7 @@ func (x *CloseModule) String() string {
 func (*CloseModule) ProtoMessage() {}
 
 func (x *CloseModule) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[13]
+	mi := &file_passhost_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1203,7 +1406,7 @@ func (x *CloseModule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CloseModule.ProtoReflect.Descriptor instead.
 func (*CloseModule) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{13}
+	return file_passhost_proto_rawDescGZIP(), []int{16}
 }
 
 // Fetch asks for the fields of a metadata node or the body of a function. The host may send more.
@@ -1216,7 +1419,7 @@ type Fetch struct {
 
 func (x *Fetch) Reset() {
 	*x = Fetch{}
-	mi := &file_passhost_proto_msgTypes[14]
+	mi := &file_passhost_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1228,7 +1431,7 @@ func (x *Fetch) String() string {
 func (*Fetch) ProtoMessage() {}
 
 func (x *Fetch) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[14]
+	mi := &file_passhost_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1241,7 +1444,7 @@ func (x *Fetch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fetch.ProtoReflect.Descriptor instead.
 func (*Fetch) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{14}
+	return file_passhost_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Fetch) GetEntity() uint32 {
@@ -1261,7 +1464,7 @@ type Results struct {
 
 func (x *Results) Reset() {
 	*x = Results{}
-	mi := &file_passhost_proto_msgTypes[15]
+	mi := &file_passhost_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1273,7 +1476,7 @@ func (x *Results) String() string {
 func (*Results) ProtoMessage() {}
 
 func (x *Results) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[15]
+	mi := &file_passhost_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1286,7 +1489,7 @@ func (x *Results) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Results.ProtoReflect.Descriptor instead.
 func (*Results) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{15}
+	return file_passhost_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Results) GetOutcomes() []*Outcome {
@@ -1317,7 +1520,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_passhost_proto_msgTypes[16]
+	mi := &file_passhost_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1329,7 +1532,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[16]
+	mi := &file_passhost_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1342,7 +1545,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{16}
+	return file_passhost_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Outcome) GetChanges() *Records {
@@ -1379,7 +1582,7 @@ type Failure struct {
 
 func (x *Failure) Reset() {
 	*x = Failure{}
-	mi := &file_passhost_proto_msgTypes[17]
+	mi := &file_passhost_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1391,7 +1594,7 @@ func (x *Failure) String() string {
 func (*Failure) ProtoMessage() {}
 
 func (x *Failure) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[17]
+	mi := &file_passhost_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1404,7 +1607,7 @@ func (x *Failure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Failure.ProtoReflect.Descriptor instead.
 func (*Failure) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{17}
+	return file_passhost_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Failure) GetStep() uint32 {
@@ -1439,7 +1642,7 @@ type Counter struct {
 
 func (x *Counter) Reset() {
 	*x = Counter{}
-	mi := &file_passhost_proto_msgTypes[18]
+	mi := &file_passhost_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1451,7 +1654,7 @@ func (x *Counter) String() string {
 func (*Counter) ProtoMessage() {}
 
 func (x *Counter) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[18]
+	mi := &file_passhost_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1464,7 +1667,7 @@ func (x *Counter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Counter.ProtoReflect.Descriptor instead.
 func (*Counter) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{18}
+	return file_passhost_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Counter) GetStep() uint32 {
@@ -1490,22 +1693,24 @@ func (x *Counter) GetValue() int64 {
 
 // A Note is something that a pass tells the user.
 type Note struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Kind          Note_Kind              `protobuf:"varint,1,opt,name=kind,proto3,enum=passhost.v1.Note_Kind" json:"kind,omitempty"`
-	Step          uint32                 `protobuf:"varint,2,opt,name=step,proto3" json:"step,omitempty"`
-	Name          string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
-	Text          []byte                 `protobuf:"bytes,4,opt,name=text,proto3" json:"text,omitempty"`
-	Function      []byte                 `protobuf:"bytes,5,opt,name=function,proto3" json:"function,omitempty"`
-	File          []byte                 `protobuf:"bytes,6,opt,name=file,proto3" json:"file,omitempty"`
-	Line          uint32                 `protobuf:"varint,7,opt,name=line,proto3" json:"line,omitempty"`
-	Column        uint32                 `protobuf:"varint,8,opt,name=column,proto3" json:"column,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Kind     Note_Kind              `protobuf:"varint,1,opt,name=kind,proto3,enum=passhost.v1.Note_Kind" json:"kind,omitempty"`
+	Step     uint32                 `protobuf:"varint,2,opt,name=step,proto3" json:"step,omitempty"`
+	Name     string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	Text     []byte                 `protobuf:"bytes,4,opt,name=text,proto3" json:"text,omitempty"`
+	Function []byte                 `protobuf:"bytes,5,opt,name=function,proto3" json:"function,omitempty"`
+	File     []byte                 `protobuf:"bytes,6,opt,name=file,proto3" json:"file,omitempty"`
+	Line     uint32                 `protobuf:"varint,7,opt,name=line,proto3" json:"line,omitempty"`
+	Column   uint32                 `protobuf:"varint,8,opt,name=column,proto3" json:"column,omitempty"`
+	// From a machine pass, in place of the above: N in "debug-location !N".
+	LocationNode  *uint32 `protobuf:"varint,9,opt,name=location_node,json=locationNode,proto3,oneof" json:"location_node,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Note) Reset() {
 	*x = Note{}
-	mi := &file_passhost_proto_msgTypes[19]
+	mi := &file_passhost_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1517,7 +1722,7 @@ func (x *Note) String() string {
 func (*Note) ProtoMessage() {}
 
 func (x *Note) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[19]
+	mi := &file_passhost_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1530,7 +1735,7 @@ func (x *Note) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Note.ProtoReflect.Descriptor instead.
 func (*Note) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{19}
+	return file_passhost_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Note) GetKind() Note_Kind {
@@ -1589,6 +1794,13 @@ func (x *Note) GetColumn() uint32 {
 	return 0
 }
 
+func (x *Note) GetLocationNode() uint32 {
+	if x != nil && x.LocationNode != nil {
+		return *x.LocationNode
+	}
+	return 0
+}
+
 var File_passhost_proto protoreflect.FileDescriptor
 
 const file_passhost_proto_rawDesc = "" +
@@ -1603,13 +1815,16 @@ const file_passhost_proto_rawDesc = "" +
 	"\amessage\"3\n" +
 	"\aRecords\x12\x14\n" +
 	"\x05words\x18\x01 \x03(\aR\x05words\x12\x12\n" +
-	"\x04text\x18\x02 \x01(\fR\x04text\"\xa3\x02\n" +
+	"\x04text\x18\x02 \x01(\fR\x04text\"\xdf\x02\n" +
 	"\aRequest\x12*\n" +
 	"\x05hello\x18\x01 \x01(\v2\x12.passhost.v1.HelloH\x00R\x05hello\x12@\n" +
 	"\rrun_functions\x18\x02 \x01(\v2\x19.passhost.v1.RunFunctionsH\x00R\frunFunctions\x127\n" +
 	"\n" +
 	"run_module\x18\x03 \x01(\v2\x16.passhost.v1.RunModuleH\x00R\trunModule\x12=\n" +
-	"\fclose_module\x18\x04 \x01(\v2\x18.passhost.v1.CloseModuleH\x00R\vcloseModule\x12*\n" +
+	"\fclose_module\x18\x04 \x01(\v2\x18.passhost.v1.CloseModuleH\x00R\vcloseModule\x12:\n" +
+	"\vrun_machine\x18\n" +
+	" \x01(\v2\x17.passhost.v1.RunMachineH\x00R\n" +
+	"runMachine\x12*\n" +
 	"\x05fetch\x18\x05 \x01(\v2\x12.passhost.v1.FetchH\x00R\x05fetchB\x06\n" +
 	"\x04kind\"\x8f\x01\n" +
 	"\bResponse\x12\x14\n" +
@@ -1627,7 +1842,7 @@ const file_passhost_proto_rawDesc = "" +
 	"\bManifest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12)\n" +
-	"\x06passes\x18\x03 \x03(\v2\x11.passhost.v1.PassR\x06passes\"\xab\x02\n" +
+	"\x06passes\x18\x03 \x03(\v2\x11.passhost.v1.PassR\x06passes\"\xb8\x02\n" +
 	"\x04Pass\x12*\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x16.passhost.v1.Pass.KindR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
@@ -1636,11 +1851,12 @@ const file_passhost_proto_rawDesc = "" +
 	"\aoptions\x18\x05 \x03(\v2\x13.passhost.v1.OptionR\aoptions\x12\x1a\n" +
 	"\brequired\x18\x06 \x01(\bR\brequired\x12#\n" +
 	"\rneeds_opcodes\x18\a \x03(\rR\fneedsOpcodes\x12%\n" +
-	"\x0eneeds_features\x18\b \x01(\rR\rneedsFeatures\" \n" +
+	"\x0eneeds_features\x18\b \x01(\rR\rneedsFeatures\"-\n" +
 	"\x04Kind\x12\f\n" +
 	"\bFUNCTION\x10\x00\x12\n" +
 	"\n" +
-	"\x06MODULE\x10\x01\"\xc9\x01\n" +
+	"\x06MODULE\x10\x01\x12\v\n" +
+	"\aMACHINE\x10\x02\"\xc9\x01\n" +
 	"\x06Option\x12,\n" +
 	"\x04type\x18\x01 \x01(\x0e2\x18.passhost.v1.Option.TypeR\x04type\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x10\n" +
@@ -1672,7 +1888,22 @@ const file_passhost_proto_rawDesc = "" +
 	"\x06target\x18\x02 \x01(\v2\x13.passhost.v1.TargetR\x06target\"_\n" +
 	"\tRunModule\x12%\n" +
 	"\x04step\x18\x01 \x01(\v2\x11.passhost.v1.StepR\x04step\x12+\n" +
-	"\x06target\x18\x02 \x01(\v2\x13.passhost.v1.TargetR\x06target\"\r\n" +
+	"\x06target\x18\x02 \x01(\v2\x13.passhost.v1.TargetR\x06target\"\xb6\x01\n" +
+	"\n" +
+	"RunMachine\x12'\n" +
+	"\x05steps\x18\x01 \x03(\v2\x11.passhost.v1.StepR\x05steps\x12+\n" +
+	"\x06target\x18\x02 \x01(\v2\x13.passhost.v1.TargetR\x06target\x12\x16\n" +
+	"\x06triple\x18\x03 \x01(\fR\x06triple\x12:\n" +
+	"\tfunctions\x18\x04 \x03(\v2\x1c.passhost.v1.MachineFunctionR\tfunctions\"w\n" +
+	"\x0fMachineFunction\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\fR\x04text\x126\n" +
+	"\n" +
+	"attributes\x18\x02 \x03(\v2\x16.passhost.v1.AttributeR\n" +
+	"attributes\x12\x18\n" +
+	"\aoptnone\x18\x03 \x01(\bR\aoptnone\"3\n" +
+	"\tAttribute\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\fR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value\"\r\n" +
 	"\vCloseModule\"\x1f\n" +
 	"\x05Fetch\x12\x16\n" +
 	"\x06entity\x18\x01 \x01(\rR\x06entity\"m\n" +
@@ -1690,7 +1921,7 @@ const file_passhost_proto_rawDesc = "" +
 	"\aCounter\x12\x12\n" +
 	"\x04step\x18\x01 \x01(\rR\x04step\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
-	"\x05value\x18\x03 \x01(\x03R\x05value\"\x8e\x02\n" +
+	"\x05value\x18\x03 \x01(\x03R\x05value\"\xca\x02\n" +
 	"\x04Note\x12*\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x16.passhost.v1.Note.KindR\x04kind\x12\x12\n" +
 	"\x04step\x18\x02 \x01(\rR\x04step\x12\x12\n" +
@@ -1699,7 +1930,8 @@ const file_passhost_proto_rawDesc = "" +
 	"\bfunction\x18\x05 \x01(\fR\bfunction\x12\x12\n" +
 	"\x04file\x18\x06 \x01(\fR\x04file\x12\x12\n" +
 	"\x04line\x18\a \x01(\rR\x04line\x12\x16\n" +
-	"\x06column\x18\b \x01(\rR\x06column\"B\n" +
+	"\x06column\x18\b \x01(\rR\x06column\x12(\n" +
+	"\rlocation_node\x18\t \x01(\rH\x00R\flocationNode\x88\x01\x01\"B\n" +
 	"\x04Kind\x12\n" +
 	"\n" +
 	"\x06PASSED\x10\x00\x12\n" +
@@ -1708,7 +1940,8 @@ const file_passhost_proto_rawDesc = "" +
 	"\aWARNING\x10\x02\x12\t\n" +
 	"\x05ERROR\x10\x03\x12\n" +
 	"\n" +
-	"\x06OUTPUT\x10\x042E\n" +
+	"\x06OUTPUT\x10\x04B\x10\n" +
+	"\x0e_location_node2E\n" +
 	"\x06Plugin\x12;\n" +
 	"\aSession\x12\x15.passhost.v1.Envelope\x1a\x15.passhost.v1.Envelope(\x010\x01B*Z(github.com/passhost/passhost/sdk/wire/pbb\x06proto3"
 
@@ -1725,32 +1958,35 @@ func file_passhost_proto_rawDescGZIP() []byte {
 }
 
 var file_passhost_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_passhost_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_passhost_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
 var file_passhost_proto_goTypes = []any{
-	(Pass_Kind)(0),       // 0: passhost.v1.Pass.Kind
-	(Option_Type)(0),     // 1: passhost.v1.Option.Type
-	(Note_Kind)(0),       // 2: passhost.v1.Note.Kind
-	(*Envelope)(nil),     // 3: passhost.v1.Envelope
-	(*Records)(nil),      // 4: passhost.v1.Records
-	(*Request)(nil),      // 5: passhost.v1.Request
-	(*Response)(nil),     // 6: passhost.v1.Response
-	(*Hello)(nil),        // 7: passhost.v1.Hello
-	(*Opcode)(nil),       // 8: passhost.v1.Opcode
-	(*Manifest)(nil),     // 9: passhost.v1.Manifest
-	(*Pass)(nil),         // 10: passhost.v1.Pass
-	(*Option)(nil),       // 11: passhost.v1.Option
-	(*Step)(nil),         // 12: passhost.v1.Step
-	(*Target)(nil),       // 13: passhost.v1.Target
-	(*RunFunctions)(nil), // 14: passhost.v1.RunFunctions
-	(*RunModule)(nil),    // 15: passhost.v1.RunModule
-	(*CloseModule)(nil),  // 16: passhost.v1.CloseModule
-	(*Fetch)(nil),        // 17: passhost.v1.Fetch
-	(*Results)(nil),      // 18: passhost.v1.Results
-	(*Outcome)(nil),      // 19: passhost.v1.Outcome
-	(*Failure)(nil),      // 20: passhost.v1.Failure
-	(*Counter)(nil),      // 21: passhost.v1.Counter
-	(*Note)(nil),         // 22: passhost.v1.Note
-	nil,                  // 23: passhost.v1.Step.OptionsEntry
+	(Pass_Kind)(0),          // 0: passhost.v1.Pass.Kind
+	(Option_Type)(0),        // 1: passhost.v1.Option.Type
+	(Note_Kind)(0),          // 2: passhost.v1.Note.Kind
+	(*Envelope)(nil),        // 3: passhost.v1.Envelope
+	(*Records)(nil),         // 4: passhost.v1.Records
+	(*Request)(nil),         // 5: passhost.v1.Request
+	(*Response)(nil),        // 6: passhost.v1.Response
+	(*Hello)(nil),           // 7: passhost.v1.Hello
+	(*Opcode)(nil),          // 8: passhost.v1.Opcode
+	(*Manifest)(nil),        // 9: passhost.v1.Manifest
+	(*Pass)(nil),            // 10: passhost.v1.Pass
+	(*Option)(nil),          // 11: passhost.v1.Option
+	(*Step)(nil),            // 12: passhost.v1.Step
+	(*Target)(nil),          // 13: passhost.v1.Target
+	(*RunFunctions)(nil),    // 14: passhost.v1.RunFunctions
+	(*RunModule)(nil),       // 15: passhost.v1.RunModule
+	(*RunMachine)(nil),      // 16: passhost.v1.RunMachine
+	(*MachineFunction)(nil), // 17: passhost.v1.MachineFunction
+	(*Attribute)(nil),       // 18: passhost.v1.Attribute
+	(*CloseModule)(nil),     // 19: passhost.v1.CloseModule
+	(*Fetch)(nil),           // 20: passhost.v1.Fetch
+	(*Results)(nil),         // 21: passhost.v1.Results
+	(*Outcome)(nil),         // 22: passhost.v1.Outcome
+	(*Failure)(nil),         // 23: passhost.v1.Failure
+	(*Counter)(nil),         // 24: passhost.v1.Counter
+	(*Note)(nil),            // 25: passhost.v1.Note
+	nil,                     // 26: passhost.v1.Step.OptionsEntry
 }
 var file_passhost_proto_depIdxs = []int32{
 	4,  // 0: passhost.v1.Envelope.records:type_name -> passhost.v1.Records
@@ -1759,33 +1995,38 @@ var file_passhost_proto_depIdxs = []int32{
 	7,  // 3: passhost.v1.Request.hello:type_name -> passhost.v1.Hello
 	14, // 4: passhost.v1.Request.run_functions:type_name -> passhost.v1.RunFunctions
 	15, // 5: passhost.v1.Request.run_module:type_name -> passhost.v1.RunModule
-	16, // 6: passhost.v1.Request.close_module:type_name -> passhost.v1.CloseModule
-	17, // 7: passhost.v1.Request.fetch:type_name -> passhost.v1.Fetch
-	9,  // 8: passhost.v1.Response.manifest:type_name -> passhost.v1.Manifest
-	18, // 9: passhost.v1.Response.results:type_name -> passhost.v1.Results
-	8,  // 10: passhost.v1.Hello.opcodes:type_name -> passhost.v1.Opcode
-	10, // 11: passhost.v1.Manifest.passes:type_name -> passhost.v1.Pass
-	0,  // 12: passhost.v1.Pass.kind:type_name -> passhost.v1.Pass.Kind
-	11, // 13: passhost.v1.Pass.options:type_name -> passhost.v1.Option
-	1,  // 14: passhost.v1.Option.type:type_name -> passhost.v1.Option.Type
-	23, // 15: passhost.v1.Step.options:type_name -> passhost.v1.Step.OptionsEntry
-	12, // 16: passhost.v1.RunFunctions.steps:type_name -> passhost.v1.Step
-	13, // 17: passhost.v1.RunFunctions.target:type_name -> passhost.v1.Target
-	12, // 18: passhost.v1.RunModule.step:type_name -> passhost.v1.Step
-	13, // 19: passhost.v1.RunModule.target:type_name -> passhost.v1.Target
-	19, // 20: passhost.v1.Results.outcomes:type_name -> passhost.v1.Outcome
-	21, // 21: passhost.v1.Results.counters:type_name -> passhost.v1.Counter
-	4,  // 22: passhost.v1.Outcome.changes:type_name -> passhost.v1.Records
-	22, // 23: passhost.v1.Outcome.notes:type_name -> passhost.v1.Note
-	20, // 24: passhost.v1.Outcome.failure:type_name -> passhost.v1.Failure
-	2,  // 25: passhost.v1.Note.kind:type_name -> passhost.v1.Note.Kind
-	3,  // 26: passhost.v1.Plugin.Session:input_type -> passhost.v1.Envelope
-	3,  // 27: passhost.v1.Plugin.Session:output_type -> passhost.v1.Envelope
-	27, // [27:28] is the sub-list for method output_type
-	26, // [26:27] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	19, // 6: passhost.v1.Request.close_module:type_name -> passhost.v1.CloseModule
+	16, // 7: passhost.v1.Request.run_machine:type_name -> passhost.v1.RunMachine
+	20, // 8: passhost.v1.Request.fetch:type_name -> passhost.v1.Fetch
+	9,  // 9: passhost.v1.Response.manifest:type_name -> passhost.v1.Manifest
+	21, // 10: passhost.v1.Response.results:type_name -> passhost.v1.Results
+	8,  // 11: passhost.v1.Hello.opcodes:type_name -> passhost.v1.Opcode
+	10, // 12: passhost.v1.Manifest.passes:type_name -> passhost.v1.Pass
+	0,  // 13: passhost.v1.Pass.kind:type_name -> passhost.v1.Pass.Kind
+	11, // 14: passhost.v1.Pass.options:type_name -> passhost.v1.Option
+	1,  // 15: passhost.v1.Option.type:type_name -> passhost.v1.Option.Type
+	26, // 16: passhost.v1.Step.options:type_name -> passhost.v1.Step.OptionsEntry
+	12, // 17: passhost.v1.RunFunctions.steps:type_name -> passhost.v1.Step
+	13, // 18: passhost.v1.RunFunctions.target:type_name -> passhost.v1.Target
+	12, // 19: passhost.v1.RunModule.step:type_name -> passhost.v1.Step
+	13, // 20: passhost.v1.RunModule.target:type_name -> passhost.v1.Target
+	12, // 21: passhost.v1.RunMachine.steps:type_name -> passhost.v1.Step
+	13, // 22: passhost.v1.RunMachine.target:type_name -> passhost.v1.Target
+	17, // 23: passhost.v1.RunMachine.functions:type_name -> passhost.v1.MachineFunction
+	18, // 24: passhost.v1.MachineFunction.attributes:type_name -> passhost.v1.Attribute
+	22, // 25: passhost.v1.Results.outcomes:type_name -> passhost.v1.Outcome
+	24, // 26: passhost.v1.Results.counters:type_name -> passhost.v1.Counter
+	4,  // 27: passhost.v1.Outcome.changes:type_name -> passhost.v1.Records
+	25, // 28: passhost.v1.Outcome.notes:type_name -> passhost.v1.Note
+	23, // 29: passhost.v1.Outcome.failure:type_name -> passhost.v1.Failure
+	2,  // 30: passhost.v1.Note.kind:type_name -> passhost.v1.Note.Kind
+	3,  // 31: passhost.v1.Plugin.Session:input_type -> passhost.v1.Envelope
+	3,  // 32: passhost.v1.Plugin.Session:output_type -> passhost.v1.Envelope
+	32, // [32:33] is the sub-list for method output_type
+	31, // [31:32] is the sub-list for method input_type
+	31, // [31:31] is the sub-list for extension type_name
+	31, // [31:31] is the sub-list for extension extendee
+	0,  // [0:31] is the sub-list for field type_name
 }
 
 func init() { file_passhost_proto_init() }
@@ -1802,19 +2043,21 @@ func file_passhost_proto_init() {
 		(*Request_RunFunctions)(nil),
 		(*Request_RunModule)(nil),
 		(*Request_CloseModule)(nil),
+		(*Request_RunMachine)(nil),
 		(*Request_Fetch)(nil),
 	}
 	file_passhost_proto_msgTypes[3].OneofWrappers = []any{
 		(*Response_Manifest)(nil),
 		(*Response_Results)(nil),
 	}
+	file_passhost_proto_msgTypes[22].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_passhost_proto_rawDesc), len(file_passhost_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   21,
+			NumMessages:   24,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
