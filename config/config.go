@@ -9,7 +9,10 @@
 // or that lifts a restriction.
 package config
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
 // Version is the version of the file format that this package reads.
 const Version = 1
@@ -35,7 +38,21 @@ type Config struct {
 
 	Targets map[string]*Target `koanf:"targets" from:"anywhere"`
 
-	entries []entry // the values in force, in the order first set
+	// PluginFolders hold programs named passhost-plugin-NAME; see [Config.Folders].
+	PluginFolders []string           `koanf:"plugin_folders" from:"anywhere"`
+	Plugins       map[string]*Plugin `koanf:"plugins" from:"anywhere"`
+	// Unbundle lists the bundled plugins to leave out.
+	Unbundle []string `koanf:"unbundle" from:"user"`
+	// Sandbox says whether third-party plugins are confined.
+	Sandbox Setting `koanf:"sandbox" from:"user" oneof:"on off"`
+	// The limits of a third-party plugin, with sizes in MiB. Zero means none.
+	PluginTimeout time.Duration `koanf:"plugin_timeout" from:"user"`
+	PluginMemory  int           `koanf:"plugin_memory" from:"user"`
+	PluginOutput  int           `koanf:"plugin_output" from:"user"`
+
+	entries     []entry // the values in force, in the order first set
+	all         []entry // those that were overridden too, weakest first
+	userPlugins string  // see Sources
 }
 
 // Target says what to do with the modules of some triples.
@@ -71,6 +88,7 @@ type Layer uint8
 // The layers.
 const (
 	Defaults Layer = iota + 1
+	Plugins        // the targets that plugins bring
 	UserFile
 	ProjectFile
 	Environment
@@ -84,8 +102,8 @@ type Origin struct {
 	Line, Column int    // in a file, from 1; 0 if unknown
 }
 
-// Trusted reports whether the value comes from the user, as opposed to a project's file.
-func (o Origin) Trusted() bool { return o.Layer != ProjectFile }
+// Trusted reports whether the value comes from the user, as opposed to a project's file or a plugin.
+func (o Origin) Trusted() bool { return o.Layer != ProjectFile && o.Layer != Plugins }
 
 func (o Origin) String() string {
 	switch {

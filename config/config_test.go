@@ -87,7 +87,10 @@ func TestBadFiles(t *testing.T) {
 		"just words":                           "p.yaml:1:1: error: expected lines",
 		strings.Repeat("#", maxFileSize+1):     "p.yaml: error: a configuration file may hold at most",
 	} {
-		_, err := Load(Sources{ProjectFile: writeFile(t, "p.yaml", text)})
+		c, err := Load(Sources{ProjectFile: writeFile(t, "p.yaml", text)})
+		if err == nil {
+			_, err = c.WithTargets(nil)
+		}
 		if err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.40q: error %v, want %s", text, err, want)
 		}

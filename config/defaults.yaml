@@ -3,6 +3,10 @@ version: 1
 log_level: warn
 verify_each: false
 on_failure: fail
+sandbox: "on"
+plugin_timeout: 30s
+plugin_memory: 4096
+plugin_output: 256
 
 targets:
   generic:

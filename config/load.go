@@ -27,6 +27,7 @@ const (
 type Sources struct {
 	UserFile    string   // may be empty
 	ProjectFile string   // may be empty
+	UserPlugins string   // the folder that is always searched for plugins; may be empty
 	Environment []string // KEY=value
 	Flags       []Flag
 }
@@ -42,15 +43,14 @@ type Flag struct {
 // passhost.yaml, and the environment. The caller adds flags, and replaces
 // ProjectFile if -config is given.
 func Discover() Sources {
-	return Sources{UserFile: findUserFile(), ProjectFile: findProjectFile(), Environment: os.Environ()}
-}
-
-func findUserFile() string {
-	dir, err := os.UserConfigDir()
-	if path := filepath.Join(dir, "passhost", "config.yaml"); err == nil && isFile(path) {
-		return path
+	sources := Sources{ProjectFile: findProjectFile(), Environment: os.Environ()}
+	if dir, err := os.UserConfigDir(); err == nil {
+		sources.UserPlugins = filepath.Join(dir, "passhost", "plugins")
+		if path := filepath.Join(dir, "passhost", "config.yaml"); isFile(path) {
+			sources.UserFile = path
+		}
 	}
-	return ""
+	return sources
 }
 
 // findProjectFile looks in the working folder and its parents, as far as the top of the repository.
@@ -82,7 +82,7 @@ func isFile(path string) bool {
 
 // Load reads and merges the sources. A fault in one of them is an [*Error].
 func Load(sources Sources) (*Config, error) {
-	var s settings
+	s := settings{userPlugins: sources.UserPlugins}
 	if err := s.addYAML(defaults, Origin{Layer: Defaults, Name: "default"}); err != nil {
 		return nil, err
 	}
@@ -148,14 +148,17 @@ func (s *settings) decode() (*Config, error) {
 			return nil, err
 		}
 	}
-	c := &Config{entries: s.inForce()}
+	c := &Config{entries: s.inForce(), all: s.entries, userPlugins: s.userPlugins}
 	strict := koanf.UnmarshalConf{DecoderConfig: &mapstructure.DecoderConfig{ErrorUnused: true, Result: c}}
 	if err := k.UnmarshalWithConf("", c, strict); err != nil {
 		return nil, err
 	}
 	for _, e := range slices.Backward(c.entries) {
-		if e.path[0] == "targets" {
-			if err := c.completeTarget(e); err != nil {
+		switch e.path[0] {
+		case "targets":
+			c.completeTarget(e)
+		case "plugins":
+			if err := c.completePlugin(e); err != nil {
 				return nil, err
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // delimiter joins the parts of a key for koanf. Names may hold dots, as "acme.fold" does.
@@ -75,6 +76,12 @@ func (k key) parse(text string, origin Origin) (any, error) {
 		return nil, origin.Errorf("%v holds keys, not a value", k)
 	case k.typ == settingType:
 		return Setting{Value: strings.TrimSpace(text), Origin: origin}, nil
+	case k.typ == reflect.TypeFor[time.Duration]():
+		value, err := time.ParseDuration(text)
+		if err != nil || value < 0 {
+			return nil, origin.Errorf("%v must be a time such as 30s or 2m, not %q", k, text)
+		}
+		return value, nil
 	case kind == reflect.Bool:
 		value, err := strconv.ParseBool(text)
 		if err != nil {

@@ -23,8 +23,9 @@ func (e entry) id() string { return strings.Join(e.path, delimiter) }
 // settings collects entries, weakest layer first. They are checked against the
 // schema as they come, while their place in the source is still known.
 type settings struct {
-	entries []entry
-	visited int // YAML nodes
+	entries     []entry
+	visited     int // YAML nodes
+	userPlugins string
 }
 
 func (s *settings) add(k key, value any, origin Origin) error {

@@ -12,18 +12,9 @@ import (
 const fallbackTarget = "generic"
 
 // completeTarget fills in what decoding leaves out of the target that e belongs to.
-func (c *Config) completeTarget(e entry) error {
+func (c *Config) completeTarget(e entry) {
 	name := e.path[1]
 	target := c.Targets[name]
-	if target.Triples == nil {
-		var usable []string
-		for other, t := range c.Targets {
-			if t.Triples != nil {
-				usable = append(usable, other)
-			}
-		}
-		return e.origin.Errorf("target %q has no triples%s", name, DidYouMean(name, usable))
-	}
 	target.Name = name
 	if e.path[2] == "triples" {
 		target.layer = e.origin.Layer
@@ -31,7 +22,6 @@ func (c *Config) completeTarget(e entry) error {
 	if !target.CostModel.IsSet() {
 		target.CostModel = c.Targets[fallbackTarget].CostModel
 	}
-	return nil
 }
 
 // Target returns the target with the most specific pattern that matches

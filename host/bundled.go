@@ -1,7 +1,9 @@
 package host
 
 import (
+	"fmt"
 	"os"
+	"slices"
 
 	"github.com/passhost/passhost/host/process"
 	"github.com/passhost/passhost/host/sandbox"
@@ -30,7 +32,15 @@ func (h *Host) addBundled(plugins []sdk.Plugin) error {
 	if err != nil {
 		return err
 	}
+	for _, name := range h.config.Unbundle {
+		if !slices.ContainsFunc(plugins, func(plugin sdk.Plugin) bool { return plugin.Name == name }) {
+			return fmt.Errorf("cannot unbundle %q: no bundled plugin has that name", name)
+		}
+	}
 	for _, plugin := range plugins {
+		if slices.Contains(h.config.Unbundle, plugin.Name) {
+			continue
+		}
 		spec := process.Spec{Name: plugin.Name, Path: self, Env: []string{bundledVariable + "=" + plugin.Name}, Logger: h.log}
 		h.plugins.Add(spec, plugin.Service().Manifest)
 	}

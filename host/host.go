@@ -25,6 +25,10 @@ type Options struct {
 	Config *config.Config
 	// Bundled lists the plugins that are linked into this program; see [ServeBundled].
 	Bundled []sdk.Plugin
+	// Load lists the programs of plugins to load besides those of the configuration.
+	Load []string
+	// CacheDir keeps what configured plugins offer, so that only those that a run needs are started.
+	CacheDir string
 	// Reporter receives warnings, remarks and counters.
 	Reporter *remark.Reporter
 	// Logger receives the logs of the host and its plugins.
@@ -49,7 +53,19 @@ type planKey struct {
 }
 
 // New returns a host, which must be closed. Its plugins are killed when ctx is done.
-func New(ctx context.Context, options Options) (_ *Host, err error) {
+func New(ctx context.Context, options Options) (*Host, error) {
+	h, err := newHost(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := h.loadPlugins(options, false); err != nil {
+		h.Close()
+		return nil, err
+	}
+	return h, nil
+}
+
+func newHost(ctx context.Context, options Options) (_ *Host, err error) {
 	h := &Host{
 		config:   options.Config,
 		plugins:  registry.New(ctx),
@@ -58,18 +74,13 @@ func New(ctx context.Context, options Options) (_ *Host, err error) {
 		plans:    map[planKey]manager.Plan{},
 	}
 	if h.config == nil {
-		if h.config, err = config.Load(config.Sources{}); err != nil {
-			return nil, err
-		}
+		h.config, err = config.Load(config.Sources{})
 	}
-	if err := checkLayouts(h.config); err != nil {
-		return nil, err
-	}
-	if err := h.addBundled(options.Bundled); err != nil {
-		return nil, err
-	}
-	return h, nil
+	return h, err
 }
+
+// Config returns the configuration, with the targets that plugins bring.
+func (h *Host) Config() *config.Config { return h.config }
 
 // Close stops the plugins.
 func (h *Host) Close() { h.plugins.Close() }

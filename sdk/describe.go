@@ -41,5 +41,8 @@ func (p Plugin) describe() *pb.Manifest {
 	for _, pass := range p.Passes {
 		manifest.Passes = append(manifest.Passes, pass.describe())
 	}
+	for _, target := range p.Targets {
+		manifest.Targets = append(manifest.Targets, target.describe())
+	}
 	return manifest
 }

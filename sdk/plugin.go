@@ -29,6 +29,7 @@ type Plugin struct {
 	Name    string
 	Version string
 	Passes  Passes
+	Targets []TargetDefinition
 }
 
 // Passes lists the passes of a plugin.

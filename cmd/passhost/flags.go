@@ -24,6 +24,7 @@ type flags struct {
 	*flag.FlagSet
 	usage   string
 	sources config.Sources
+	host    host.Options
 }
 
 func newFlags(usage string) *flags {
@@ -38,6 +39,7 @@ func newFlags(usage string) *flags {
 	f.setting("log-level", "log_level", "show logs from this `level` up: trace, debug, info, warn, error or off")
 	f.setting("pass-remarks-output", "remarks_output", "write every remark to `file` as YAML")
 	f.BoolFunc("verify-each", "verify after each pass, not only after each trip to a plugin", f.setter("verify-each", "verify_each"))
+	f.addPluginFlags()
 	return f
 }
 
@@ -110,11 +112,24 @@ func (f *flags) printHelp() error {
 
 // newHost returns a host for the configuration that the flags select.
 func (f *flags) newHost(ctx context.Context, reporter *remark.Reporter) (*host.Host, *config.Config, error) {
-	cfg, err := config.Load(f.sources)
+	options, err := f.hostOptions(reporter)
 	if err != nil {
 		return nil, nil, err
 	}
-	logger := hclog.New(&hclog.LoggerOptions{Name: "passhost", Level: hclog.LevelFromString(cfg.LogLevel), Output: os.Stderr})
-	h, err := host.New(ctx, host.Options{Config: cfg, Bundled: bundled, Reporter: reporter, Logger: logger})
-	return h, cfg, err
+	h, err := host.New(ctx, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return h, h.Config(), nil
+}
+
+func (f *flags) hostOptions(reporter *remark.Reporter) (host.Options, error) {
+	cfg, err := config.Load(f.sources)
+	if err != nil {
+		return host.Options{}, err
+	}
+	options := f.host
+	options.Config, options.Bundled, options.Reporter = cfg, bundled, reporter
+	options.Logger = hclog.New(&hclog.LoggerOptions{Name: "passhost", Level: hclog.LevelFromString(cfg.LogLevel), Output: os.Stderr})
+	return options, nil
 }

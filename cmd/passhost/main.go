@@ -35,6 +35,7 @@ type command struct {
 func commands() []command {
 	return []command{
 		{"passes", "", "list the passes, with their plugins and options", listPasses},
+		{"plugins", "", "list the plugins, with their sandbox state and contents", listPlugins},
 		{"config", "", "print the configuration, and where each value came from", printConfig},
 	}
 }

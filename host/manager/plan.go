@@ -43,6 +43,9 @@ func (s Step) String() string {
 	for _, option := range sortedKeys(s.Options) {
 		params = append(params, option+"="+s.Options[option])
 	}
+	if !s.Pass.Plugin.Bundled() { // another may have a pass of the same name
+		name = s.Pass.Plugin.Name() + "." + name
+	}
 	text := pipeline.Step{Name: name, Params: strings.Join(params, ";")}.String()
 	if s.Required && !s.Pass.GetRequired() {
 		return "required(" + text + ")"
@@ -61,7 +64,7 @@ func (p Plan) Start() {
 
 // NewPlan checks a pipeline. Options that it leaves out come from configured, which is by pass and then by option.
 func NewPlan(text config.Setting, plugins *registry.Registry, configured map[string]map[string]config.Setting) (Plan, error) {
-	p := planner{text: text.Value, plugins: plugins, configured: map[*pb.Pass]wire.Options{}}
+	p := planner{text: text.Value, plugins: plugins.For(text.Origin), configured: map[*pb.Pass]wire.Options{}}
 	if err := p.configure(configured); err != nil {
 		return nil, err
 	}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/passhost/passhost/host/terminal"
@@ -27,6 +29,9 @@ type child struct {
 
 	output       *output
 	announcement *io.PipeReader
+
+	printed atomic.Int64
+	breach  atomic.Pointer[error] // the first reason that the host had to stop it
 
 	done chan struct{} // closed once exit is set
 	exit *ExitError
@@ -47,8 +52,39 @@ func (c *child) kill() {
 	c.cancel()
 }
 
+// stop kills the child for a reason, which it returns.
+func (c *child) stop(breach error) error {
+	c.breach.CompareAndSwap(nil, &breach)
+	c.cancel()
+	return breach
+}
+
+// interrupt is like stop, but first gives the child a moment to print its stack.
+func (c *child) interrupt(breach error) {
+	if c.breach.CompareAndSwap(nil, &breach) && c.cmd.Process.Signal(syscall.SIGQUIT) == nil {
+		select {
+		case <-c.done:
+		case <-time.After(exitGrace):
+		}
+	}
+	c.cancel()
+}
+
+// A meter counts what the child prints on one stream.
+type meter struct {
+	io.Writer
+	child *child
+}
+
+func (m meter) Write(data []byte) (int, error) {
+	if limits := m.child.spec.Limits; limits.Output > 0 && m.child.printed.Add(int64(len(data))) > limits.Output {
+		_ = m.child.stop(limits.tooMuch("printed"))
+	}
+	return m.Writer.Write(data)
+}
+
 // prepare completes the command, given what go-plugin wants passed to the plugin.
-func (c *child) prepare(handshakeEnv []string, socketDir string) {
+func (c *child) prepare(handshakeEnv []string, socketDir string) error {
 	c.socketDir = socketDir
 	logLevel := wire.LogLevelVariable + "=" + c.spec.Logger.GetLevel().String()
 	c.cmd.Env = slices.Concat(c.spec.Env, handshakeEnv, []string{logLevel})
@@ -57,9 +93,16 @@ func (c *child) prepare(handshakeEnv []string, socketDir string) {
 	reader, writer := io.Pipe()
 	c.announcement = reader
 	c.output = newOutput(c.spec.Logger.Named(c.spec.Name), writer)
-	c.cmd.Stdout, c.cmd.Stderr = &c.output.stdout, &c.output.stderr
+	c.cmd.Stdout, c.cmd.Stderr = meter{&c.output.stdout, c}, meter{&c.output.stderr, c}
 	// A process that the plugin started may hold its pipes open.
 	c.cmd.WaitDelay = exitGrace / 4
+
+	if c.spec.Sandbox == nil {
+		return nil
+	}
+	policy := *c.spec.Sandbox
+	policy.SocketDir = socketDir
+	return policy.Confine(c.cmd)
 }
 
 func (c *child) Start(context.Context) error {
@@ -82,7 +125,17 @@ func (c *child) reap() {
 	_ = c.cmd.Wait() // ProcessState says the same.
 	_ = killGroup(c.cmd.Process)
 	c.exit = &ExitError{Status: c.cmd.ProcessState.String(), Stderr: c.output.close()}
+	if breach := c.breach.Load(); breach != nil {
+		c.exit.Breach = *breach
+	} else if policy := c.spec.Sandbox; policy != nil && policy.Memory > 0 && ranOutOfMemory(c.exit.Stderr) {
+		c.exit.Breach = fmt.Errorf("it needed more than %d MiB of memory (-plugin-memory sets the limit)", policy.Memory>>20)
+	}
 	close(c.done)
+}
+
+// ranOutOfMemory knows the last words of Go's runtime when the kernel refuses it memory.
+func ranOutOfMemory(stderr string) bool {
+	return strings.Contains(stderr, "out of memory") || strings.Contains(stderr, "cannot allocate memory")
 }
 
 func (c *child) running() bool {
@@ -106,7 +159,9 @@ func (c *child) explain(err error) error {
 
 // explainHandshake rewords an error from go-plugin's Start, which has killed the child.
 func (c *child) explainHandshake(err error) error {
-	if c.cmd.Process == nil {
+	if errors.Is(err, syscall.ENOEXEC) {
+		return notAPlugin("it is no program for this machine")
+	} else if c.cmd.Process == nil {
 		return err
 	}
 	select {
@@ -118,16 +173,24 @@ func (c *child) explainHandshake(err error) error {
 	fields := strings.Split(line, "|")
 	switch {
 	case line == "" && strings.HasPrefix(err.Error(), "timeout"):
-		return fmt.Errorf("not a passhost plugin: it said nothing for %v", startTimeout)
+		return notAPlugin("it said nothing for %v", startTimeout)
+	case line == "" && c.cmd.ProcessState.Success():
+		return notAPlugin("it ended without a handshake")
+	case line == "" && c.spec.Sandbox != nil && strings.HasPrefix(c.exit.Stderr, "sandbox: "):
+		return errors.New(c.exit.Stderr)
 	case line == "":
 		return fmt.Errorf("it did not start: %w", c.exit)
 	case len(fields) < 4:
-		return fmt.Errorf("not a passhost plugin: it printed %.80q instead of a handshake", line)
+		return notAPlugin("it printed %.80q instead of a handshake", line)
 	case fields[1] != strconv.Itoa(wire.ProtocolVersion):
 		return fmt.Errorf("it speaks protocol %.20q and this passhost speaks protocol %d: rebuild it with this version's SDK",
 			fields[1], wire.ProtocolVersion)
 	}
 	return errors.New("bad handshake: " + terminal.Safe(err.Error()))
+}
+
+func notAPlugin(format string, args ...any) error {
+	return fmt.Errorf("not a passhost plugin: %s; a plugin is a program that calls sdk.Serve", fmt.Sprintf(format, args...))
 }
 
 func (c *child) removeSocketDir() {

@@ -76,7 +76,7 @@ func (o *output) stderrLine(line []byte) {
 // remember adds a line to the tail. A Go crash report starts with the cause
 // and the guilty goroutine, so there the first lines are the ones to keep.
 func (o *output) remember(line string) {
-	if !o.crashed && (strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")) {
+	if !o.crashed && startsCrashReport(line) {
 		o.crashed = true
 		o.tail = o.tail[max(0, len(o.tail)-5):]
 	}
@@ -86,6 +86,10 @@ func (o *output) remember(line string) {
 	case !o.crashed:
 		o.tail = append(o.tail[1:], line)
 	}
+}
+
+func startsCrashReport(line string) bool {
+	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")
 }
 
 func (o *output) log(line []byte, entry logEntry) {

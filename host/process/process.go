@@ -14,15 +14,18 @@ import (
 	"io"
 	"net"
 	"os/exec"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/go-plugin/runner"
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/passhost/passhost/host/sandbox"
 	"github.com/passhost/passhost/host/terminal"
 	"github.com/passhost/passhost/sdk/wire"
 	"github.com/passhost/passhost/sdk/wire/pb"
@@ -56,6 +59,9 @@ type Spec struct {
 	Args   []string     // its arguments, without the program's name
 	Env    []string     // KEY=value; all that it gets besides the handshake's variables
 	Logger hclog.Logger // receives what it logs and prints; nil discards that
+
+	Sandbox *sandbox.Policy // nil to run it unconfined
+	Limits  Limits
 }
 
 // Process is a running plugin with an open session.
@@ -63,6 +69,7 @@ type Process struct {
 	child  *child
 	stream wire.Stream
 	conn   io.Closer
+	guard  *guard
 }
 
 // Start starts a plugin and opens its session. The plugin is killed when ctx
@@ -93,11 +100,16 @@ func open(c *child) (*Process, error) {
 	// Open waits for the plugin's first bytes, which its death also ends.
 	timeout := time.AfterFunc(startTimeout, c.kill)
 	defer timeout.Stop()
-	stream, client, err := wire.Open(conn)
+	guard := newGuard(c)
+	var options []grpc.CallOption
+	if limit := c.spec.Limits.Output; limit > 0 {
+		options = append(options, grpc.MaxCallRecvMsgSize(int(min(limit, wire.MaxMessageSize))))
+	}
+	stream, client, err := wire.Open(conn, append(options, grpc.ForceCodecV2(guard))...)
 	if err != nil {
 		return nil, c.explain(err)
 	}
-	return &Process{child: c, stream: stream, conn: client}, nil
+	return &Process{child: c, stream: stream, conn: client, guard: guard}, nil
 }
 
 // connect launches the child and dials the socket that it announces. Once
@@ -120,8 +132,7 @@ func connect(c *child) (net.Conn, error) {
 		Logger:           hclog.NewNullLogger(),
 		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: socketRoot()},
 		RunnerFunc: func(_ hclog.Logger, handshake *exec.Cmd, socketDir string) (runner.Runner, error) {
-			c.prepare(handshake.Env, socketDir)
-			return c, nil
+			return c, c.prepare(handshake.Env, socketDir)
 		},
 	})
 	address, err := client.Start()
@@ -160,6 +171,7 @@ func (p *Process) Wait() *ExitError {
 type stream struct{ *Process }
 
 func (s stream) Send(envelope *pb.Envelope) error {
+	defer s.guard.sending(envelope)()
 	err := s.stream.Send(envelope)
 	if errors.Is(err, io.EOF) {
 		return s.child.explain(errors.New("the session has ended"))
@@ -173,8 +185,12 @@ func (s stream) Recv() (*pb.Envelope, error) {
 		return envelope, err
 	}
 	failure := status.Convert(err)
-	err = errors.New(terminal.Safe(failure.Message()))
-	if code := failure.Code(); code == codes.Unavailable || code == codes.Canceled {
+	err = errors.New(terminal.Safe(fmt.Sprintf("%.1000s", failure.Message())))
+	code := failure.Code()
+	if code == codes.ResourceExhausted && s.guard.Output > 0 {
+		_ = s.child.stop(s.guard.tooMuch("sent"))
+	}
+	if code == codes.Unavailable || code == codes.Canceled || s.child.breach.Load() != nil {
 		return nil, s.child.explain(err)
 	}
 	return nil, err
@@ -182,13 +198,35 @@ func (s stream) Recv() (*pb.Envelope, error) {
 
 // ExitError says how a plugin process ended.
 type ExitError struct {
+	Breach error  // the limit or rule that it was stopped for, if any
 	Status string // such as "exit status 2" or "signal: killed"
 	Stderr string // its crash report, or else its last lines; safe to show on a terminal
 }
 
 func (e *ExitError) Error() string {
-	if e.Stderr == "" {
-		return fmt.Sprintf("the process ended (%s)", e.Status)
+	cause := fmt.Sprintf("the process ended (%s)", e.Status)
+	if e.Breach != nil {
+		cause = e.Breach.Error()
 	}
-	return fmt.Sprintf("the process ended (%s):\n%s", e.Status, e.Stderr)
+	if e.Stderr == "" {
+		return cause
+	}
+	return cause + ":\n" + e.Stderr
+}
+
+// Summary gives the cause in part of a line.
+func (e *ExitError) Summary() string {
+	if e.Breach != nil {
+		return e.Breach.Error()
+	}
+	if e.Stderr == "" {
+		return e.Status
+	}
+	var cause string
+	for cause = range strings.SplitSeq(e.Stderr, "\n") {
+		if startsCrashReport(cause) {
+			break
+		}
+	}
+	return fmt.Sprintf("%s: %.200s", e.Status, cause)
 }

@@ -2,10 +2,10 @@ package registry
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"github.com/passhost/passhost/host/process"
+	"github.com/passhost/passhost/host/sandbox"
 	"github.com/passhost/passhost/sdk/wire"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
@@ -16,8 +16,11 @@ type Plugin struct {
 	// LoadFlags are the flags that make another run of passhost load the plugin. A bundled one needs none.
 	LoadFlags []string
 
-	ctx  context.Context
-	spec process.Spec
+	ctx     context.Context
+	spec    process.Spec
+	bundled bool
+	pin     string // the SHA-256 that the program must have, if any
+	cache   cacheFile
 
 	turns sync.RWMutex
 
@@ -36,6 +39,15 @@ type instance struct {
 // Name returns the name of the plugin.
 func (p *Plugin) Name() string { return p.Manifest.GetName() }
 
+// Path returns the path of its program.
+func (p *Plugin) Path() string { return p.spec.Path }
+
+// Bundled reports whether it is linked into the host's own program.
+func (p *Plugin) Bundled() bool { return p.bundled }
+
+// Sandbox returns what it is confined to, or nil if it is not confined.
+func (p *Plugin) Sandbox() *sandbox.Policy { return p.spec.Sandbox }
+
 // Start starts the plugin in the background, unless it is running.
 func (p *Plugin) Start() { p.instance() }
 
@@ -44,19 +56,9 @@ func (p *Plugin) instance() *instance {
 	defer p.mu.Unlock()
 	if p.running == nil {
 		p.running = &instance{ready: make(chan struct{})}
-		go p.running.launch(p.ctx, p.spec)
+		go p.launch(p.running, p.Manifest)
 	}
 	return p.running
-}
-
-func (i *instance) launch(ctx context.Context, spec process.Spec) {
-	defer close(i.ready)
-	if i.process, i.err = process.Start(ctx, spec); i.err == nil {
-		i.client, i.err = wire.Connect(i.process.Stream())
-	}
-	if i.err != nil {
-		i.err = fmt.Errorf("cannot start plugin %s: %w", spec.Name, i.err)
-	}
 }
 
 // Client returns the session with the plugin, which it starts if need be.

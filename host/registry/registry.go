@@ -1,5 +1,5 @@
-// Package registry knows which plugin offers which pass, and starts a plugin
-// only when a pipeline needs it.
+// Package registry finds the plugins, decides how far to trust each, and knows
+// which offers which pass. It starts a plugin only when a pipeline needs it.
 package registry
 
 import (
@@ -18,14 +18,44 @@ import (
 type Registry struct {
 	ctx     context.Context
 	plugins []*Plugin
+	origin  config.Origin // see For
 }
 
 // New returns an empty registry. Its plugins are killed when ctx is done.
 func New(ctx context.Context) *Registry { return &Registry{ctx: ctx} }
 
-// Add registers a plugin whose manifest is known without starting it.
+// Add registers a bundled plugin, whose manifest is known without starting it.
 func (r *Registry) Add(spec process.Spec, manifest *pb.Manifest) {
-	r.plugins = append(r.plugins, &Plugin{Manifest: manifest, ctx: r.ctx, spec: spec})
+	r.plugins = append(r.plugins, &Plugin{Manifest: manifest, ctx: r.ctx, spec: spec, bundled: true})
+}
+
+func (r *Registry) find(name string) *Plugin {
+	for _, plugin := range r.plugins {
+		if plugin.Name() == name {
+			return plugin
+		}
+	}
+	return nil
+}
+
+// For returns the registry in which to look up the names of a setting. The user cannot
+// settle a clash in the defaults or in a plugin's target, so there a name means
+// that plugin's own, and after that a bundled plugin's.
+func (r *Registry) For(origin config.Origin) *Registry {
+	view := *r
+	view.origin = origin
+	return &view
+}
+
+// precedence is greater for the plugin that a name should mean.
+func (r *Registry) precedence(p *Plugin) int {
+	switch layer := r.origin.Layer; {
+	case layer == config.Plugins && r.origin == config.PluginOrigin(p.Name()):
+		return 2
+	case (layer == config.Plugins || layer == config.Defaults) && p.bundled:
+		return 1
+	}
+	return 0
 }
 
 // Plugins returns the plugins in the order they were added.
@@ -84,10 +114,11 @@ func (r *Registry) Lookup(name string) (Pass, error) {
 			found = append(found, pass)
 		}
 	}
-	switch len(found) {
-	case 0:
+	if len(found) == 0 {
 		return Pass{}, &UnknownPassError{name, known}
-	case 1:
+	}
+	slices.SortStableFunc(found, func(a, b Pass) int { return r.precedence(b.Plugin) - r.precedence(a.Plugin) })
+	if len(found) == 1 || r.precedence(found[0].Plugin) > r.precedence(found[1].Plugin) {
 		return found[0], nil
 	}
 	return Pass{}, fmt.Errorf("more than one plugin has a pass %q; write %s or %s", name, found[0].QualifiedName(), found[1].QualifiedName())

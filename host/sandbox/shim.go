@@ -54,6 +54,12 @@ func (p Policy) exec(program string, args []string) error {
 	_, _, errno := unix.RawSyscall6(unix.SYS_EXECVE,
 		uintptr(unsafe.Pointer(path)), uintptr(unsafe.Pointer(&argv[0])), uintptr(unsafe.Pointer(&envp[0])),
 		uintptr(key[0]), uintptr(key[1]), uintptr(key[2]))
+	switch errno {
+	case unix.ENOEXEC:
+		return fmt.Errorf("cannot run %s: it is no program for this machine", program)
+	case unix.EACCES:
+		return fmt.Errorf("cannot run %s: %w; if it is a script, it must be allowed to read its interpreter", program, errno)
+	}
 	return fmt.Errorf("cannot run %s: %w", program, errno)
 }
 

@@ -53,7 +53,7 @@ type Stream interface {
 
 // Open opens the session of the plugin at the other end of conn. Closing the
 // gRPC connection that it returns ends the session.
-func Open(conn net.Conn) (Stream, *grpc.ClientConn, error) {
+func Open(conn net.Conn, options ...grpc.CallOption) (Stream, *grpc.ClientConn, error) {
 	// gRPC redials a lost connection, but a session does not survive one.
 	unused := make(chan net.Conn, 1)
 	unused <- conn
@@ -77,7 +77,7 @@ func Open(conn net.Conn) (Stream, *grpc.ClientConn, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	stream, err := pb.NewPluginClient(client).Session(context.Background())
+	stream, err := pb.NewPluginClient(client).Session(context.Background(), options...)
 	if err != nil {
 		return nil, nil, errors.Join(err, client.Close())
 	}

@@ -76,7 +76,7 @@ func (x Pass_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Pass_Kind.Descriptor instead.
 func (Pass_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{7, 0}
+	return file_passhost_proto_rawDescGZIP(), []int{8, 0}
 }
 
 type Option_Type int32
@@ -125,7 +125,7 @@ func (x Option_Type) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Option_Type.Descriptor instead.
 func (Option_Type) EnumDescriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{8, 0}
+	return file_passhost_proto_rawDescGZIP(), []int{9, 0}
 }
 
 type Note_Kind int32
@@ -181,7 +181,7 @@ func (x Note_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Note_Kind.Descriptor instead.
 func (Note_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{22, 0}
+	return file_passhost_proto_rawDescGZIP(), []int{23, 0}
 }
 
 // An Envelope is a request, or the response to one.
@@ -708,6 +708,7 @@ type Manifest struct {
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Version       string                 `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
 	Passes        []*Pass                `protobuf:"bytes,3,rep,name=passes,proto3" json:"passes,omitempty"`
+	Targets       []*TargetDefinition    `protobuf:"bytes,5,rep,name=targets,proto3" json:"targets,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -763,6 +764,98 @@ func (x *Manifest) GetPasses() []*Pass {
 	return nil
 }
 
+func (x *Manifest) GetTargets() []*TargetDefinition {
+	if x != nil {
+		return x.Targets
+	}
+	return nil
+}
+
+// A TargetDefinition has the keys of a target in the configuration.
+type TargetDefinition struct {
+	state           protoimpl.MessageState `protogen:"open.v1"`
+	Name            string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Triples         []string               `protobuf:"bytes,2,rep,name=triples,proto3" json:"triples,omitempty"`
+	Pipeline        string                 `protobuf:"bytes,3,opt,name=pipeline,proto3" json:"pipeline,omitempty"`
+	MachinePipeline string                 `protobuf:"bytes,4,opt,name=machine_pipeline,json=machinePipeline,proto3" json:"machine_pipeline,omitempty"`
+	CostModel       string                 `protobuf:"bytes,5,opt,name=cost_model,json=costModel,proto3" json:"cost_model,omitempty"`
+	DataLayout      string                 `protobuf:"bytes,6,opt,name=data_layout,json=dataLayout,proto3" json:"data_layout,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *TargetDefinition) Reset() {
+	*x = TargetDefinition{}
+	mi := &file_passhost_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TargetDefinition) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TargetDefinition) ProtoMessage() {}
+
+func (x *TargetDefinition) ProtoReflect() protoreflect.Message {
+	mi := &file_passhost_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TargetDefinition.ProtoReflect.Descriptor instead.
+func (*TargetDefinition) Descriptor() ([]byte, []int) {
+	return file_passhost_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *TargetDefinition) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *TargetDefinition) GetTriples() []string {
+	if x != nil {
+		return x.Triples
+	}
+	return nil
+}
+
+func (x *TargetDefinition) GetPipeline() string {
+	if x != nil {
+		return x.Pipeline
+	}
+	return ""
+}
+
+func (x *TargetDefinition) GetMachinePipeline() string {
+	if x != nil {
+		return x.MachinePipeline
+	}
+	return ""
+}
+
+func (x *TargetDefinition) GetCostModel() string {
+	if x != nil {
+		return x.CostModel
+	}
+	return ""
+}
+
+func (x *TargetDefinition) GetDataLayout() string {
+	if x != nil {
+		return x.DataLayout
+	}
+	return ""
+}
+
 type Pass struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Kind    Pass_Kind              `protobuf:"varint,1,opt,name=kind,proto3,enum=passhost.v1.Pass_Kind" json:"kind,omitempty"`
@@ -781,7 +874,7 @@ type Pass struct {
 
 func (x *Pass) Reset() {
 	*x = Pass{}
-	mi := &file_passhost_proto_msgTypes[7]
+	mi := &file_passhost_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -793,7 +886,7 @@ func (x *Pass) String() string {
 func (*Pass) ProtoMessage() {}
 
 func (x *Pass) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[7]
+	mi := &file_passhost_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -806,7 +899,7 @@ func (x *Pass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pass.ProtoReflect.Descriptor instead.
 func (*Pass) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{7}
+	return file_passhost_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Pass) GetKind() Pass_Kind {
@@ -879,7 +972,7 @@ type Option struct {
 
 func (x *Option) Reset() {
 	*x = Option{}
-	mi := &file_passhost_proto_msgTypes[8]
+	mi := &file_passhost_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -891,7 +984,7 @@ func (x *Option) String() string {
 func (*Option) ProtoMessage() {}
 
 func (x *Option) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[8]
+	mi := &file_passhost_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -904,7 +997,7 @@ func (x *Option) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Option.ProtoReflect.Descriptor instead.
 func (*Option) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{8}
+	return file_passhost_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Option) GetType() Option_Type {
@@ -966,7 +1059,7 @@ type Step struct {
 
 func (x *Step) Reset() {
 	*x = Step{}
-	mi := &file_passhost_proto_msgTypes[9]
+	mi := &file_passhost_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -978,7 +1071,7 @@ func (x *Step) String() string {
 func (*Step) ProtoMessage() {}
 
 func (x *Step) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[9]
+	mi := &file_passhost_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -991,7 +1084,7 @@ func (x *Step) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Step.ProtoReflect.Descriptor instead.
 func (*Step) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{9}
+	return file_passhost_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Step) GetPass() string {
@@ -1039,7 +1132,7 @@ type Target struct {
 
 func (x *Target) Reset() {
 	*x = Target{}
-	mi := &file_passhost_proto_msgTypes[10]
+	mi := &file_passhost_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1051,7 +1144,7 @@ func (x *Target) String() string {
 func (*Target) ProtoMessage() {}
 
 func (x *Target) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[10]
+	mi := &file_passhost_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1064,7 +1157,7 @@ func (x *Target) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Target.ProtoReflect.Descriptor instead.
 func (*Target) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{10}
+	return file_passhost_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Target) GetCpu() string {
@@ -1093,7 +1186,7 @@ type RunFunctions struct {
 
 func (x *RunFunctions) Reset() {
 	*x = RunFunctions{}
-	mi := &file_passhost_proto_msgTypes[11]
+	mi := &file_passhost_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1105,7 +1198,7 @@ func (x *RunFunctions) String() string {
 func (*RunFunctions) ProtoMessage() {}
 
 func (x *RunFunctions) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[11]
+	mi := &file_passhost_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1118,7 +1211,7 @@ func (x *RunFunctions) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunFunctions.ProtoReflect.Descriptor instead.
 func (*RunFunctions) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{11}
+	return file_passhost_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *RunFunctions) GetSteps() []*Step {
@@ -1146,7 +1239,7 @@ type RunModule struct {
 
 func (x *RunModule) Reset() {
 	*x = RunModule{}
-	mi := &file_passhost_proto_msgTypes[12]
+	mi := &file_passhost_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1158,7 +1251,7 @@ func (x *RunModule) String() string {
 func (*RunModule) ProtoMessage() {}
 
 func (x *RunModule) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[12]
+	mi := &file_passhost_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1171,7 +1264,7 @@ func (x *RunModule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunModule.ProtoReflect.Descriptor instead.
 func (*RunModule) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{12}
+	return file_passhost_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *RunModule) GetStep() *Step {
@@ -1202,7 +1295,7 @@ type RunMachine struct {
 
 func (x *RunMachine) Reset() {
 	*x = RunMachine{}
-	mi := &file_passhost_proto_msgTypes[13]
+	mi := &file_passhost_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1214,7 +1307,7 @@ func (x *RunMachine) String() string {
 func (*RunMachine) ProtoMessage() {}
 
 func (x *RunMachine) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[13]
+	mi := &file_passhost_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1227,7 +1320,7 @@ func (x *RunMachine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunMachine.ProtoReflect.Descriptor instead.
 func (*RunMachine) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{13}
+	return file_passhost_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *RunMachine) GetSteps() []*Step {
@@ -1271,7 +1364,7 @@ type MachineFunction struct {
 
 func (x *MachineFunction) Reset() {
 	*x = MachineFunction{}
-	mi := &file_passhost_proto_msgTypes[14]
+	mi := &file_passhost_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1283,7 +1376,7 @@ func (x *MachineFunction) String() string {
 func (*MachineFunction) ProtoMessage() {}
 
 func (x *MachineFunction) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[14]
+	mi := &file_passhost_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1296,7 +1389,7 @@ func (x *MachineFunction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MachineFunction.ProtoReflect.Descriptor instead.
 func (*MachineFunction) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{14}
+	return file_passhost_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *MachineFunction) GetText() []byte {
@@ -1330,7 +1423,7 @@ type Attribute struct {
 
 func (x *Attribute) Reset() {
 	*x = Attribute{}
-	mi := &file_passhost_proto_msgTypes[15]
+	mi := &file_passhost_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1342,7 +1435,7 @@ func (x *Attribute) String() string {
 func (*Attribute) ProtoMessage() {}
 
 func (x *Attribute) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[15]
+	mi := &file_passhost_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1355,7 +1448,7 @@ func (x *Attribute) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Attribute.ProtoReflect.Descriptor instead.
 func (*Attribute) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{15}
+	return file_passhost_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Attribute) GetKey() []byte {
@@ -1381,7 +1474,7 @@ type CloseModule struct {
 
 func (x *CloseModule) Reset() {
 	*x = CloseModule{}
-	mi := &file_passhost_proto_msgTypes[16]
+	mi := &file_passhost_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1393,7 +1486,7 @@ func (x *CloseModule) String() string {
 func (*CloseModule) ProtoMessage() {}
 
 func (x *CloseModule) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[16]
+	mi := &file_passhost_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1406,7 +1499,7 @@ func (x *CloseModule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CloseModule.ProtoReflect.Descriptor instead.
 func (*CloseModule) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{16}
+	return file_passhost_proto_rawDescGZIP(), []int{17}
 }
 
 // Fetch asks for the fields of a metadata node or the body of a function. The host may send more.
@@ -1419,7 +1512,7 @@ type Fetch struct {
 
 func (x *Fetch) Reset() {
 	*x = Fetch{}
-	mi := &file_passhost_proto_msgTypes[17]
+	mi := &file_passhost_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1431,7 +1524,7 @@ func (x *Fetch) String() string {
 func (*Fetch) ProtoMessage() {}
 
 func (x *Fetch) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[17]
+	mi := &file_passhost_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1444,7 +1537,7 @@ func (x *Fetch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fetch.ProtoReflect.Descriptor instead.
 func (*Fetch) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{17}
+	return file_passhost_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Fetch) GetEntity() uint32 {
@@ -1464,7 +1557,7 @@ type Results struct {
 
 func (x *Results) Reset() {
 	*x = Results{}
-	mi := &file_passhost_proto_msgTypes[18]
+	mi := &file_passhost_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1476,7 +1569,7 @@ func (x *Results) String() string {
 func (*Results) ProtoMessage() {}
 
 func (x *Results) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[18]
+	mi := &file_passhost_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1489,7 +1582,7 @@ func (x *Results) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Results.ProtoReflect.Descriptor instead.
 func (*Results) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{18}
+	return file_passhost_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Results) GetOutcomes() []*Outcome {
@@ -1520,7 +1613,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_passhost_proto_msgTypes[19]
+	mi := &file_passhost_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1532,7 +1625,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[19]
+	mi := &file_passhost_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1545,7 +1638,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{19}
+	return file_passhost_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Outcome) GetChanges() *Records {
@@ -1582,7 +1675,7 @@ type Failure struct {
 
 func (x *Failure) Reset() {
 	*x = Failure{}
-	mi := &file_passhost_proto_msgTypes[20]
+	mi := &file_passhost_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1594,7 +1687,7 @@ func (x *Failure) String() string {
 func (*Failure) ProtoMessage() {}
 
 func (x *Failure) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[20]
+	mi := &file_passhost_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1607,7 +1700,7 @@ func (x *Failure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Failure.ProtoReflect.Descriptor instead.
 func (*Failure) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{20}
+	return file_passhost_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Failure) GetStep() uint32 {
@@ -1642,7 +1735,7 @@ type Counter struct {
 
 func (x *Counter) Reset() {
 	*x = Counter{}
-	mi := &file_passhost_proto_msgTypes[21]
+	mi := &file_passhost_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1654,7 +1747,7 @@ func (x *Counter) String() string {
 func (*Counter) ProtoMessage() {}
 
 func (x *Counter) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[21]
+	mi := &file_passhost_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1667,7 +1760,7 @@ func (x *Counter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Counter.ProtoReflect.Descriptor instead.
 func (*Counter) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{21}
+	return file_passhost_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Counter) GetStep() uint32 {
@@ -1710,7 +1803,7 @@ type Note struct {
 
 func (x *Note) Reset() {
 	*x = Note{}
-	mi := &file_passhost_proto_msgTypes[22]
+	mi := &file_passhost_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1722,7 +1815,7 @@ func (x *Note) String() string {
 func (*Note) ProtoMessage() {}
 
 func (x *Note) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[22]
+	mi := &file_passhost_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1735,7 +1828,7 @@ func (x *Note) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Note.ProtoReflect.Descriptor instead.
 func (*Note) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{22}
+	return file_passhost_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Note) GetKind() Note_Kind {
@@ -1838,11 +1931,21 @@ const file_passhost_proto_rawDesc = "" +
 	"\x04code\x18\x01 \x01(\rR\x04code\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
 	"\x06traits\x18\x03 \x01(\rR\x06traits\x12\x14\n" +
-	"\x05flags\x18\x04 \x01(\rR\x05flags\"c\n" +
+	"\x05flags\x18\x04 \x01(\rR\x05flags\"\x9c\x01\n" +
 	"\bManifest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12)\n" +
-	"\x06passes\x18\x03 \x03(\v2\x11.passhost.v1.PassR\x06passes\"\xb8\x02\n" +
+	"\x06passes\x18\x03 \x03(\v2\x11.passhost.v1.PassR\x06passes\x127\n" +
+	"\atargets\x18\x05 \x03(\v2\x1d.passhost.v1.TargetDefinitionR\atargets\"\xc7\x01\n" +
+	"\x10TargetDefinition\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
+	"\atriples\x18\x02 \x03(\tR\atriples\x12\x1a\n" +
+	"\bpipeline\x18\x03 \x01(\tR\bpipeline\x12)\n" +
+	"\x10machine_pipeline\x18\x04 \x01(\tR\x0fmachinePipeline\x12\x1d\n" +
+	"\n" +
+	"cost_model\x18\x05 \x01(\tR\tcostModel\x12\x1f\n" +
+	"\vdata_layout\x18\x06 \x01(\tR\n" +
+	"dataLayout\"\xb8\x02\n" +
 	"\x04Pass\x12*\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x16.passhost.v1.Pass.KindR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
@@ -1958,75 +2061,77 @@ func file_passhost_proto_rawDescGZIP() []byte {
 }
 
 var file_passhost_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_passhost_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
+var file_passhost_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
 var file_passhost_proto_goTypes = []any{
-	(Pass_Kind)(0),          // 0: passhost.v1.Pass.Kind
-	(Option_Type)(0),        // 1: passhost.v1.Option.Type
-	(Note_Kind)(0),          // 2: passhost.v1.Note.Kind
-	(*Envelope)(nil),        // 3: passhost.v1.Envelope
-	(*Records)(nil),         // 4: passhost.v1.Records
-	(*Request)(nil),         // 5: passhost.v1.Request
-	(*Response)(nil),        // 6: passhost.v1.Response
-	(*Hello)(nil),           // 7: passhost.v1.Hello
-	(*Opcode)(nil),          // 8: passhost.v1.Opcode
-	(*Manifest)(nil),        // 9: passhost.v1.Manifest
-	(*Pass)(nil),            // 10: passhost.v1.Pass
-	(*Option)(nil),          // 11: passhost.v1.Option
-	(*Step)(nil),            // 12: passhost.v1.Step
-	(*Target)(nil),          // 13: passhost.v1.Target
-	(*RunFunctions)(nil),    // 14: passhost.v1.RunFunctions
-	(*RunModule)(nil),       // 15: passhost.v1.RunModule
-	(*RunMachine)(nil),      // 16: passhost.v1.RunMachine
-	(*MachineFunction)(nil), // 17: passhost.v1.MachineFunction
-	(*Attribute)(nil),       // 18: passhost.v1.Attribute
-	(*CloseModule)(nil),     // 19: passhost.v1.CloseModule
-	(*Fetch)(nil),           // 20: passhost.v1.Fetch
-	(*Results)(nil),         // 21: passhost.v1.Results
-	(*Outcome)(nil),         // 22: passhost.v1.Outcome
-	(*Failure)(nil),         // 23: passhost.v1.Failure
-	(*Counter)(nil),         // 24: passhost.v1.Counter
-	(*Note)(nil),            // 25: passhost.v1.Note
-	nil,                     // 26: passhost.v1.Step.OptionsEntry
+	(Pass_Kind)(0),           // 0: passhost.v1.Pass.Kind
+	(Option_Type)(0),         // 1: passhost.v1.Option.Type
+	(Note_Kind)(0),           // 2: passhost.v1.Note.Kind
+	(*Envelope)(nil),         // 3: passhost.v1.Envelope
+	(*Records)(nil),          // 4: passhost.v1.Records
+	(*Request)(nil),          // 5: passhost.v1.Request
+	(*Response)(nil),         // 6: passhost.v1.Response
+	(*Hello)(nil),            // 7: passhost.v1.Hello
+	(*Opcode)(nil),           // 8: passhost.v1.Opcode
+	(*Manifest)(nil),         // 9: passhost.v1.Manifest
+	(*TargetDefinition)(nil), // 10: passhost.v1.TargetDefinition
+	(*Pass)(nil),             // 11: passhost.v1.Pass
+	(*Option)(nil),           // 12: passhost.v1.Option
+	(*Step)(nil),             // 13: passhost.v1.Step
+	(*Target)(nil),           // 14: passhost.v1.Target
+	(*RunFunctions)(nil),     // 15: passhost.v1.RunFunctions
+	(*RunModule)(nil),        // 16: passhost.v1.RunModule
+	(*RunMachine)(nil),       // 17: passhost.v1.RunMachine
+	(*MachineFunction)(nil),  // 18: passhost.v1.MachineFunction
+	(*Attribute)(nil),        // 19: passhost.v1.Attribute
+	(*CloseModule)(nil),      // 20: passhost.v1.CloseModule
+	(*Fetch)(nil),            // 21: passhost.v1.Fetch
+	(*Results)(nil),          // 22: passhost.v1.Results
+	(*Outcome)(nil),          // 23: passhost.v1.Outcome
+	(*Failure)(nil),          // 24: passhost.v1.Failure
+	(*Counter)(nil),          // 25: passhost.v1.Counter
+	(*Note)(nil),             // 26: passhost.v1.Note
+	nil,                      // 27: passhost.v1.Step.OptionsEntry
 }
 var file_passhost_proto_depIdxs = []int32{
 	4,  // 0: passhost.v1.Envelope.records:type_name -> passhost.v1.Records
 	5,  // 1: passhost.v1.Envelope.request:type_name -> passhost.v1.Request
 	6,  // 2: passhost.v1.Envelope.response:type_name -> passhost.v1.Response
 	7,  // 3: passhost.v1.Request.hello:type_name -> passhost.v1.Hello
-	14, // 4: passhost.v1.Request.run_functions:type_name -> passhost.v1.RunFunctions
-	15, // 5: passhost.v1.Request.run_module:type_name -> passhost.v1.RunModule
-	19, // 6: passhost.v1.Request.close_module:type_name -> passhost.v1.CloseModule
-	16, // 7: passhost.v1.Request.run_machine:type_name -> passhost.v1.RunMachine
-	20, // 8: passhost.v1.Request.fetch:type_name -> passhost.v1.Fetch
+	15, // 4: passhost.v1.Request.run_functions:type_name -> passhost.v1.RunFunctions
+	16, // 5: passhost.v1.Request.run_module:type_name -> passhost.v1.RunModule
+	20, // 6: passhost.v1.Request.close_module:type_name -> passhost.v1.CloseModule
+	17, // 7: passhost.v1.Request.run_machine:type_name -> passhost.v1.RunMachine
+	21, // 8: passhost.v1.Request.fetch:type_name -> passhost.v1.Fetch
 	9,  // 9: passhost.v1.Response.manifest:type_name -> passhost.v1.Manifest
-	21, // 10: passhost.v1.Response.results:type_name -> passhost.v1.Results
+	22, // 10: passhost.v1.Response.results:type_name -> passhost.v1.Results
 	8,  // 11: passhost.v1.Hello.opcodes:type_name -> passhost.v1.Opcode
-	10, // 12: passhost.v1.Manifest.passes:type_name -> passhost.v1.Pass
-	0,  // 13: passhost.v1.Pass.kind:type_name -> passhost.v1.Pass.Kind
-	11, // 14: passhost.v1.Pass.options:type_name -> passhost.v1.Option
-	1,  // 15: passhost.v1.Option.type:type_name -> passhost.v1.Option.Type
-	26, // 16: passhost.v1.Step.options:type_name -> passhost.v1.Step.OptionsEntry
-	12, // 17: passhost.v1.RunFunctions.steps:type_name -> passhost.v1.Step
-	13, // 18: passhost.v1.RunFunctions.target:type_name -> passhost.v1.Target
-	12, // 19: passhost.v1.RunModule.step:type_name -> passhost.v1.Step
-	13, // 20: passhost.v1.RunModule.target:type_name -> passhost.v1.Target
-	12, // 21: passhost.v1.RunMachine.steps:type_name -> passhost.v1.Step
-	13, // 22: passhost.v1.RunMachine.target:type_name -> passhost.v1.Target
-	17, // 23: passhost.v1.RunMachine.functions:type_name -> passhost.v1.MachineFunction
-	18, // 24: passhost.v1.MachineFunction.attributes:type_name -> passhost.v1.Attribute
-	22, // 25: passhost.v1.Results.outcomes:type_name -> passhost.v1.Outcome
-	24, // 26: passhost.v1.Results.counters:type_name -> passhost.v1.Counter
-	4,  // 27: passhost.v1.Outcome.changes:type_name -> passhost.v1.Records
-	25, // 28: passhost.v1.Outcome.notes:type_name -> passhost.v1.Note
-	23, // 29: passhost.v1.Outcome.failure:type_name -> passhost.v1.Failure
-	2,  // 30: passhost.v1.Note.kind:type_name -> passhost.v1.Note.Kind
-	3,  // 31: passhost.v1.Plugin.Session:input_type -> passhost.v1.Envelope
-	3,  // 32: passhost.v1.Plugin.Session:output_type -> passhost.v1.Envelope
-	32, // [32:33] is the sub-list for method output_type
-	31, // [31:32] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	11, // 12: passhost.v1.Manifest.passes:type_name -> passhost.v1.Pass
+	10, // 13: passhost.v1.Manifest.targets:type_name -> passhost.v1.TargetDefinition
+	0,  // 14: passhost.v1.Pass.kind:type_name -> passhost.v1.Pass.Kind
+	12, // 15: passhost.v1.Pass.options:type_name -> passhost.v1.Option
+	1,  // 16: passhost.v1.Option.type:type_name -> passhost.v1.Option.Type
+	27, // 17: passhost.v1.Step.options:type_name -> passhost.v1.Step.OptionsEntry
+	13, // 18: passhost.v1.RunFunctions.steps:type_name -> passhost.v1.Step
+	14, // 19: passhost.v1.RunFunctions.target:type_name -> passhost.v1.Target
+	13, // 20: passhost.v1.RunModule.step:type_name -> passhost.v1.Step
+	14, // 21: passhost.v1.RunModule.target:type_name -> passhost.v1.Target
+	13, // 22: passhost.v1.RunMachine.steps:type_name -> passhost.v1.Step
+	14, // 23: passhost.v1.RunMachine.target:type_name -> passhost.v1.Target
+	18, // 24: passhost.v1.RunMachine.functions:type_name -> passhost.v1.MachineFunction
+	19, // 25: passhost.v1.MachineFunction.attributes:type_name -> passhost.v1.Attribute
+	23, // 26: passhost.v1.Results.outcomes:type_name -> passhost.v1.Outcome
+	25, // 27: passhost.v1.Results.counters:type_name -> passhost.v1.Counter
+	4,  // 28: passhost.v1.Outcome.changes:type_name -> passhost.v1.Records
+	26, // 29: passhost.v1.Outcome.notes:type_name -> passhost.v1.Note
+	24, // 30: passhost.v1.Outcome.failure:type_name -> passhost.v1.Failure
+	2,  // 31: passhost.v1.Note.kind:type_name -> passhost.v1.Note.Kind
+	3,  // 32: passhost.v1.Plugin.Session:input_type -> passhost.v1.Envelope
+	3,  // 33: passhost.v1.Plugin.Session:output_type -> passhost.v1.Envelope
+	33, // [33:34] is the sub-list for method output_type
+	32, // [32:33] is the sub-list for method input_type
+	32, // [32:32] is the sub-list for extension type_name
+	32, // [32:32] is the sub-list for extension extendee
+	0,  // [0:32] is the sub-list for field type_name
 }
 
 func init() { file_passhost_proto_init() }
@@ -2050,14 +2155,14 @@ func file_passhost_proto_init() {
 		(*Response_Manifest)(nil),
 		(*Response_Results)(nil),
 	}
-	file_passhost_proto_msgTypes[22].OneofWrappers = []any{}
+	file_passhost_proto_msgTypes[23].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_passhost_proto_rawDesc), len(file_passhost_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   24,
+			NumMessages:   25,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
