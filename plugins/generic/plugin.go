@@ -14,6 +14,7 @@ var Plugin = sdk.Plugin{
 		instnamer,
 		instsimplify,
 		mem2reg,
+		scalarizer,
 		simplifycfg,
 	},
 }

@@ -200,3 +200,9 @@ func (t *Type) inMemory() *Type {
 	}
 	return m.Void()
 }
+
+// AlignAt returns the alignment of an address that is offset bytes from one aligned to align.
+func AlignAt(align uint64, offset int64) uint64 {
+	both := align | uint64(offset)
+	return both & -both
+}
