@@ -4,8 +4,8 @@ import (
 	"errors"
 	"io"
 
-	"github.com/passhost/passhost/host/mirfile"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/mir/mirfile"
 	"github.com/passhost/passhost/sdk/wire"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
@@ -36,17 +36,17 @@ func (c machineCode) functions() (functions []function) {
 func (c machineCode) open(client *wire.Client) session { return machineSession{client, c.File} }
 
 func (c machineCode) writeReproducer(w io.Writer, f function) error {
-	return c.WriteOnly(w, f.(machineFunction).Function)
+	_, err := io.WriteString(w, c.Only(f.(machineFunction).Function))
+	return err
 }
 
 type machineFunction struct{ *mirfile.Function }
 
 func (f machineFunction) Name() string             { return f.Function.Name }
 func (f machineFunction) size() int                { return len(f.Text) }
-func (f machineFunction) isOptNone() bool          { return f.IR != nil && f.IR.HasAttr(ir.AttrOptNone) }
+func (f machineFunction) isOptNone() bool          { return f.Attrs.Has(ir.AttrOptNone) }
 func (f machineFunction) hasWorkFor(*pb.Pass) bool { return true }
 
-// A machineSession has no state in the plugin: each function carries all that a pass may know of it.
 type machineSession struct {
 	client *wire.Client
 	file   *mirfile.File
@@ -59,20 +59,9 @@ func (machineSession) runModule(*pb.RunModule) (wire.Result, []*pb.Counter, erro
 }
 
 func (s machineSession) runFunctions(request *pb.RunFunctions, functions []function) ([]wire.Result, []*pb.Counter, error) {
-	run := &pb.RunMachine{Steps: request.GetSteps(), Target: request.GetTarget(), Triple: []byte(s.file.Module.Triple)}
-	for _, f := range functions {
-		run.Functions = append(run.Functions, wire.MachineFunction(f.(machineFunction).Text, f.(machineFunction).IR))
+	batch := make([]*mirfile.Function, len(functions))
+	for i, f := range functions {
+		batch[i] = f.(machineFunction).Function
 	}
-	results, counters, err := s.client.RunMachine(run, func(i int, text string) (func(), error) {
-		f := functions[i].(machineFunction)
-		return func() { f.Text = text }, f.Accept(text)
-	})
-	for _, result := range results {
-		for _, note := range result.Notes {
-			if note.LocationNode != nil {
-				wire.Locate(note, s.file.Node(note.GetLocationNode()))
-			}
-		}
-	}
-	return results, counters, err
+	return s.client.RunMachine(request, s.file, batch)
 }

@@ -58,16 +58,21 @@ func (f *Function) Name() string { return f.name }
 //	f.Property("tracksRegLiveness")
 //	f.Property("frameInfo", "maxAlignment")
 func (f *Function) Property(path ...string) string {
-	return strings.TrimSpace(firstLine(f.Section(path...)))
+	return strings.TrimSpace(firstLine(f.section(path...)))
 }
 
-// Section returns the YAML text under a key, such as "stack", or "" if there is none.
-func (f *Function) Section(path ...string) string {
+// section returns the YAML text under a key, such as "stack", or "" if there is none.
+func (f *Function) section(path ...string) string {
 	text := f.head + f.tail
 	for _, key := range path {
 		_, text = findKey(text, key)
 	}
 	return text
+}
+
+// HasVariableSizedFrame reports whether the function allocates stack space as it runs.
+func (f *Function) HasVariableSizedFrame() bool {
+	return strings.Contains(f.section("stack"), "variable-sized")
 }
 
 // Instructions yields every instruction with its block. Those in a bundle come after the bundle's own.

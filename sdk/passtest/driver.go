@@ -13,28 +13,27 @@ import (
 	"github.com/passhost/passhost/sdk"
 	"github.com/passhost/passhost/sdk/asm"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/mir/mirfile"
 	"github.com/passhost/passhost/sdk/wire"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
 var (
-	optionsLine = regexp.MustCompile(`(?m)^; options:(.*)`)
+	optionsLine = regexp.MustCompile(`(?m)^[;#] options:(.*)`)
 	fileLines   = regexp.MustCompile(`\A(; ModuleID.*\n)?(source_filename.*\n)?\n*`)
 )
 
 // A driver stands in for the host.
 type driver struct {
-	module *ir.Module
-	mirror *wire.Mirror
-	result Result
+	client  *wire.Client
+	module  *ir.Module
+	mirror  *wire.Mirror
+	machine *mirfile.File // set for machine passes
+	result  Result
 }
 
 func apply(t testing.TB, name string, source []byte, passes sdk.Passes) Result {
 	t.Helper()
-	module, err := asm.Parse(name, source, asm.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
 	hostEnd, pluginEnd, end := wire.Pipe()
 	defer end()
 	log := hclog.New(&hclog.LoggerOptions{Level: hclog.Trace, Output: t.Output(), DisableTime: true})
@@ -49,7 +48,15 @@ func apply(t testing.TB, name string, source []byte, passes sdk.Passes) Result {
 		t.Fatal(err)
 	}
 
-	d := driver{module: module, mirror: client.Open(module), result: Result{Counters: map[string]int{}}}
+	d := driver{client: client, result: Result{Counters: map[string]int{}}}
+	if isMachine(passes) {
+		d.machine, err = mirfile.Read(name, source, asm.Options{})
+	} else if d.module, err = asm.Parse(name, source, asm.Options{}); err == nil {
+		d.mirror = client.Open(d.module)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 	for i, pass := range client.Manifest.GetPasses() {
 		options := wire.Options{}
 		if line := optionsLine.FindSubmatch(source); line != nil && i == 0 {
@@ -62,8 +69,19 @@ func apply(t testing.TB, name string, source []byte, passes sdk.Passes) Result {
 			t.Fatalf("%s: %v", pass.GetName(), err)
 		}
 	}
-	d.result.IR = fileLines.ReplaceAllString(module.String(), "")
+	if d.machine != nil {
+		d.result.IR = d.machine.String()
+	} else {
+		d.result.IR = fileLines.ReplaceAllString(d.module.String(), "")
+	}
 	return d.result
+}
+
+func isMachine(passes sdk.Passes) bool {
+	return slices.ContainsFunc(passes, func(pass sdk.AnyPass) bool {
+		_, machine := pass.(*sdk.MachinePass)
+		return machine
+	})
 }
 
 func (d *driver) run(pass *pb.Pass, step *pb.Step) error {
@@ -72,21 +90,33 @@ func (d *driver) run(pass *pb.Pass, step *pb.Step) error {
 		d.count(counters)
 		return errors.Join(err, d.take(result))
 	}
+	request := &pb.RunFunctions{Steps: []*pb.Step{step}}
+	if d.machine != nil {
+		results, counters, err := d.client.RunMachine(request, d.machine, d.machine.Functions)
+		d.count(counters)
+		return errors.Join(err, d.store(results, func(i int) string { return d.machine.Functions[i].Name }))
+	}
 	functions := slices.DeleteFunc(slices.Collect(d.module.Definitions()), func(g *ir.Global) bool { return !wire.HasWork(pass, g) })
-	results, counters, err := d.mirror.RunFunctions(&pb.RunFunctions{Steps: []*pb.Step{step}}, functions)
+	results, counters, err := d.mirror.RunFunctions(request, functions)
 	d.count(counters)
+	err = errors.Join(err, d.store(results, func(i int) string { return functions[i].Name() }))
+	if d.module.ListDeclarations() {
+		d.mirror.GlobalsChanged()
+	}
+	return err
+}
+
+// store takes the result of each function, up to the first that failed.
+func (d *driver) store(results []wire.Result, name func(i int) string) error {
 	for i, result := range results {
 		if err := d.take(result); err != nil {
-			return fmt.Errorf("@%s: %w", functions[i].Name(), err)
+			return fmt.Errorf("@%s: %w", name(i), err)
 		}
 		if result.Store != nil {
 			result.Store()
 		}
 	}
-	if d.module.ListDeclarations() {
-		d.mirror.GlobalsChanged()
-	}
-	return err
+	return nil
 }
 
 func (d *driver) count(counters []*pb.Counter) {

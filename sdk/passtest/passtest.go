@@ -20,13 +20,17 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files of passtest.Golden")
 
-// Golden runs the passes on each NAME.ll in dir, as [Apply] does, and compares the
+// Golden runs the passes on each NAME.ll in dir (NAME.mir for machine passes), as [Apply] does, and compares the
 // [Result] with NAME.golden. Running the test with -update writes those files.
 func Golden(t *testing.T, dir string, passes ...sdk.AnyPass) {
 	t.Helper()
-	inputs, err := filepath.Glob(filepath.Join(dir, "*.ll"))
+	pattern := "*.ll"
+	if isMachine(passes) {
+		pattern = "*.mir"
+	}
+	inputs, err := filepath.Glob(filepath.Join(dir, pattern))
 	if err != nil || len(inputs) == 0 {
-		t.Fatalf("no .ll files in %s", dir)
+		t.Fatalf("no %s files in %s", pattern, dir)
 	}
 	for _, input := range inputs {
 		t.Run(filepath.Base(input), func(t *testing.T) {
@@ -91,6 +95,7 @@ func (r Result) String() string {
 // invalid, or a pass returns an error, panics or leaves invalid IR.
 //
 // A line such as "; options: limit=2;no-verbose" in the text sets options of the first pass.
+// In machine IR it starts with "#".
 func Apply(t testing.TB, source string, passes ...sdk.AnyPass) Result {
 	t.Helper()
 	return apply(t, "input.ll", []byte(source), passes)

@@ -2,33 +2,41 @@ package wire
 
 import (
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/mir/mirfile"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
-// MachineFunction returns the message for a machine function's text and the IR function, if any, that it was made from.
-func MachineFunction(text string, from *ir.Global) *pb.MachineFunction {
-	f := &pb.MachineFunction{Text: []byte(text)}
-	if from != nil {
-		f.Optnone = from.HasAttr(ir.AttrOptNone)
-		for _, a := range from.Attrs.Function().All() {
-			if a.Kind == ir.AttrString {
-				f.Attributes = append(f.Attributes, &pb.Attribute{Key: []byte(a.Key), Value: []byte(a.Value)})
-			}
-		}
+// RunMachine is [Mirror.RunFunctions] for machine passes. It needs no mirror, since each function carries all that a pass may know of it.
+func (c *Client) RunMachine(request *pb.RunFunctions, file *mirfile.File, functions []*mirfile.Function) ([]Result, []*pb.Counter, error) {
+	run := &pb.RunMachine{Steps: request.GetSteps(), Target: request.GetTarget(), Triple: []byte(file.Module.Triple)}
+	for _, f := range functions {
+		run.Functions = append(run.Functions, machineFunction(f))
 	}
-	return f
-}
-
-// RunMachine runs machine passes on a batch of functions, and returns a result
-// for each. It asks accept to check the new text of function i, and for the way to store it.
-func (c *Client) RunMachine(run *pb.RunMachine, accept func(i int, text string) (store func(), err error)) ([]Result, []*pb.Counter, error) {
-	reply, err := c.run(0, &pb.Request{Kind: &pb.Request_RunMachine{RunMachine: run}}, nil, len(run.GetFunctions()))
+	reply, err := c.run(0, &pb.Request{Kind: &pb.Request_RunMachine{RunMachine: run}}, nil, len(functions))
 	if err != nil {
 		return nil, nil, err
 	}
-	results := make([]Result, len(run.GetFunctions()))
+	results := make([]Result, len(functions))
 	for i, outcome := range reply.GetOutcomes() {
-		results[i] = newResult(outcome, func(changes *pb.Records) (func(), error) { return accept(i, string(changes.GetText())) })
+		results[i] = newResult(outcome, func(changes *pb.Records) (func(), error) {
+			text := string(changes.GetText())
+			return func() { functions[i].Text = text }, functions[i].Accept(text)
+		})
+		for _, note := range outcome.GetNotes() {
+			if note.LocationNode != nil {
+				Locate(note, file.Node(note.GetLocationNode()))
+			}
+		}
 	}
 	return results, reply.GetCounters(), nil
+}
+
+func machineFunction(f *mirfile.Function) *pb.MachineFunction {
+	message := &pb.MachineFunction{Text: []byte(f.Text), Optnone: f.Attrs.Has(ir.AttrOptNone)}
+	for _, a := range f.Attrs.All() {
+		if a.Kind == ir.AttrString {
+			message.Attributes = append(message.Attributes, &pb.Attribute{Key: []byte(a.Key), Value: []byte(a.Value)})
+		}
+	}
+	return message
 }

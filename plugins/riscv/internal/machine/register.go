@@ -142,7 +142,7 @@ func Reserved(f *mir.Function, features string) GPRSet {
 func frameRegisters(f *mir.Function) GPRSet {
 	const leastStackAlignment = 4
 	alignment, _ := strconv.Atoi(f.Property("frameInfo", "maxAlignment"))
-	if alignment > leastStackAlignment || strings.Contains(f.Section("stack"), "variable-sized") {
+	if alignment > leastStackAlignment || f.HasVariableSizedFrame() {
 		return fp.Set() | bp.Set()
 	}
 	if policy := f.Attributes["frame-pointer"]; policy != "" && policy != "none" || f.Property("frameInfo", "isFrameAddressTaken") == "true" {

@@ -34,12 +34,14 @@ type File struct {
 type Function struct {
 	Name string
 	Text string
-	// IR is the function that it was made from, or nil if the file has no module.
-	IR *ir.Global
+	// Attrs are those of the IR function that it was made from.
+	Attrs *ir.AttrSet
 
 	before string // what lies between it and the function before
 	offset int    // of the original text
-	lost   []string
+
+	lost       []string // see [lostInBody]
+	growsStack bool
 }
 
 // Read reads and checks a file. The options are for the IR in it. An error is a [*diag.Diagnostic].
@@ -100,6 +102,7 @@ func (fn *Function) check(source diag.Source) error {
 		return source.Errorf(fn.offset+fault.Offset, "%s", fault.Message)
 	}
 	fn.Name, fn.lost = parsed.Name(), lostInBody(parsed)
+	fn.growsStack = parsed.HasVariableSizedFrame()
 	return nil
 }
 
@@ -107,7 +110,9 @@ func (fn *Function) check(source diag.Source) error {
 func (f *File) link(source diag.Source, hasModule bool, warn func(*diag.Diagnostic)) error {
 	seen := make(map[string]bool, len(f.Functions))
 	for _, fn := range f.Functions {
-		if fn.IR = f.Module.Global(fn.Name); hasModule && (fn.IR == nil || !fn.IR.IsFunction()) {
+		if g := f.Module.Global(fn.Name); g != nil && g.IsFunction() {
+			fn.Attrs = g.Attrs.Function()
+		} else if hasModule {
 			return source.Errorf(fn.offset, "function '%s' is not in the IR module", fn.Name)
 		}
 		if seen[fn.Name] {
@@ -137,24 +142,18 @@ func (fn *Function) Accept(text string) error {
 }
 
 // WriteTo writes the file.
-func (f *File) WriteTo(w io.Writer) (int64, error) { return f.write(w, nil) }
-
-// WriteOnly writes the file with just one of its machine functions.
-func (f *File) WriteOnly(w io.Writer, only *Function) error {
-	_, err := f.write(w, only)
-	return err
+func (f *File) WriteTo(w io.Writer) (int64, error) {
+	n, err := io.WriteString(w, f.String())
+	return int64(n), err
 }
 
-func (f *File) write(w io.Writer, only *Function) (int64, error) {
-	var out bytes.Buffer
-	for i, fn := range f.Functions {
-		if only == nil || i == 0 {
-			out.WriteString(fn.before)
-		}
-		if only == nil || only == fn {
-			out.WriteString(fn.Text)
-		}
+func (f *File) String() string {
+	pieces := make([]string, 0, 2*len(f.Functions)+1)
+	for _, fn := range f.Functions {
+		pieces = append(pieces, fn.before, fn.Text)
 	}
-	out.WriteString(f.end)
-	return out.WriteTo(w)
+	return strings.Join(append(pieces, f.end), "")
 }
+
+// Only returns the text of the file with just one of its machine functions.
+func (f *File) Only(fn *Function) string { return f.Functions[0].before + fn.Text + f.end }

@@ -28,7 +28,7 @@ func (f *File) warnOfLosses(source diag.Source, warn func(*diag.Diagnostic)) {
 	linesBefore, start := 0, 0
 	for _, fn := range f.Functions {
 		lost := fn.lost
-		if _, probed := fn.Attribute("probe-stack"); probed {
+		if _, probed := fn.Attrs.Value("probe-stack"); probed && fn.growsStack { // the probes of a fixed frame are made later
 			lost = append(lost, "stack probes")
 		}
 		if len(lost) == 0 {
@@ -41,12 +41,4 @@ func (f *File) warnOfLosses(source diag.Source, warn func(*diag.Diagnostic)) {
 		warning.Line += linesBefore
 		warn(warning)
 	}
-}
-
-// Attribute returns a string attribute of the IR function.
-func (fn *Function) Attribute(key string) (string, bool) {
-	if fn.IR == nil {
-		return "", false
-	}
-	return fn.IR.Attrs.Function().Value(key)
 }
