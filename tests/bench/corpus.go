@@ -25,13 +25,15 @@ type recipe func(dir string) error
 
 // recipes says how to make each input.
 var recipes = map[string]recipe{
-	"postgres.ll":   postgres("executor/*.bc", "optimizer/*/*.bc"),
-	"libclc.ll":     llvm("llvm-dis", "/usr/lib/clc/nvptx64--nvidiacl.bc"),
-	"stb-O0-g.ll":   clang("stb.c", "-O0", "-Xclang", "-disable-O0-optnone", "-g"),
-	"stb-O2-g.ll":   clang("stb.c", "-O2", "-g"),
-	"json-O1-g.ll":  clang("json.cpp", "-O1", "-g"),
-	"words-O2-g.ll": rustc("words.rs", "-O", "-g"),
-	"kernels-O2.ll": clang("kernels.c", "-O2", "-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops"),
+	"postgres.ll":     postgres("executor/*.bc", "optimizer/*/*.bc"),
+	"libclc.ll":       llvm("llvm-dis", "/usr/lib/clc/nvptx64--nvidiacl.bc"),
+	"stb-O0-g.ll":     clang("stb.c", "-O0", "-Xclang", "-disable-O0-optnone", "-g"),
+	"stb-O2-g.ll":     clang("stb.c", "-O2", "-g"),
+	"json-O1-g.ll":    clang("json.cpp", "-O1", "-g"),
+	"words-O2-g.ll":   rustc("words.rs", "-O", "-g"),
+	"stb-rv64gc.mir":  riscvMIR("stb.c", "rv64gc"),
+	"stb-rv64gcv.mir": riscvMIR("stb.c", "rv64gcv_zba_zbb"),
+	"kernels-O2.ll":   clang("kernels.c", "-O2", "-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops"),
 }
 
 // corpus is a folder of inputs, each built when it is first wanted.

@@ -18,6 +18,7 @@ var jobs = []job{
 	textPasses("verify", large),
 	textPasses("mem2reg", large),
 	textPasses("instnamer", large), // changes every function, so the process boundary costs its most
+	{name: "riscv-copyelim", inputs: machineInputs, tool: "llc", theirs: []string{"-run-pass=riscv-copyelim"}, ours: []string{"-passes=riscv-copyelim"}},
 	textPasses("verify", small),
 	textPasses("mem2reg", small), // start-up with one plugin
 }

@@ -74,7 +74,12 @@ func run() error {
 	if err := adoptOrphans(); err != nil {
 		return err
 	}
-	return b.printTable()
+	for _, report := range []func() error{b.printTable, b.printCopies} {
+		if err := report(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *bench) printTable() error {
@@ -97,7 +102,8 @@ func (b *bench) printTable() error {
 		}
 	}
 	if len(speedUps) == 0 {
-		return errors.New("nothing was timed")
+		log.Print("nothing was timed")
+		return nil
 	}
 	fmt.Printf("\nSpeed-up: worst %.2fx, geometric mean %.2fx. Medians of %d runs (%d on small inputs), %d cores, %s/%s, %s.\n",
 		slices.Min(speedUps), geometricMean(speedUps), b.runs, b.runs*smallInputFactor,
