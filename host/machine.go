@@ -11,7 +11,7 @@ func (h *Host) ReadMachineFile(path string) (*mirfile.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mirfile.Read(name, source, h.textOptions(true))
+	return mirfile.Read(name, source, h.readOptions(true))
 }
 
 // RunMachine runs the machine pipeline for the file's triple on it.

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/passhost/passhost/host/bitcode"
 	"github.com/passhost/passhost/sdk/asm"
 	"github.com/passhost/passhost/sdk/diag"
 	"github.com/passhost/passhost/sdk/ir"
@@ -31,12 +32,16 @@ func load(path string) (name string, source []byte, err error) {
 	return path, source, err
 }
 
-// Read reads and verifies a module, which goes on referring to source. The plugins of its pipeline start meanwhile.
+// Read reads and verifies a module, as text or bitcode, which goes on referring to source.
+// The plugins of its pipeline start meanwhile.
 func (h *Host) Read(name string, source []byte) (*ir.Module, error) {
-	return asm.Parse(name, source, h.textOptions(false))
+	if bitcode.Is(source) {
+		return bitcode.Read(name, source, h.readOptions(false))
+	}
+	return asm.Parse(name, source, h.readOptions(false))
 }
 
-func (h *Host) textOptions(machine bool) asm.Options {
+func (h *Host) readOptions(machine bool) asm.Options {
 	return asm.Options{
 		Triple:        h.config.Triple,
 		OnTriple:      func(triple string) { _, _ = h.plan(triple, machine) }, // Run reports a fault in the pipeline

@@ -32,7 +32,7 @@ func optimize(ctx context.Context, args []string) error {
 	f := newFlags(mainUsage())
 	f.StringVar(&j.output, "o", output.Stdout, "write to `file` instead of standard output")
 	f.StringVar(&j.language, "x", "", "the `language` of the input, ir or mir; by default, mir if its name ends in .mir")
-	f.BoolVar(&j.text, "S", false, "write textual IR")
+	f.BoolVar(&j.text, "S", false, "write text; by default, only a terminal or a file named *.ll gets text, and any other bitcode")
 	f.BoolVar(&j.noOutput, "disable-output", false, "write no module")
 	f.BoolVar(&j.stats, "stats", false, "show the counters of the passes")
 	f.pattern(&j.reporter.Passed, "pass-remarks", "show what the passes that match `regexp` did")
@@ -79,10 +79,11 @@ func (j *job) run(h *host.Host) error {
 	if j.noOutput {
 		return nil
 	}
-	return output.Write(j.output, func(file *output.File) error {
-		_, err := m.WriteTo(file)
-		return err
-	})
+	format := host.Automatic
+	if j.text {
+		format = host.Text
+	}
+	return host.WriteFile(j.output, m, format)
 }
 
 // transform reads the input and runs its pipeline.

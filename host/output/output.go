@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/mattn/go-isatty"
 )
 
 // Stdout is the path that stands for standard output.
@@ -50,6 +52,9 @@ func Create(path string) (*File, error) {
 	}
 	return f, nil
 }
+
+// IsTerminal reports whether what is written goes to a terminal.
+func (f *File) IsTerminal() bool { return isatty.IsTerminal(f.file.Fd()) }
 
 func (f *File) open() error {
 	existing, err := os.Stat(f.path)

@@ -17,6 +17,7 @@
 package asm
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"unsafe"
@@ -25,18 +26,15 @@ import (
 	"github.com/passhost/passhost/sdk/ir"
 )
 
-// The limits on input. Types, constants and metadata also nest no deeper than [ir.MaxDepth].
+// The limits on input. Those that bitcode has too stand with [ir.MaxDepth].
 const (
 	MaxInputSize = math.MaxInt32 // bytes
 
-	maxIntWidth    = 1 << 23 // LLVM's own limit
-	maxDigits      = 20_000
-	maxCheapWidth  = 1024      // a negative constant takes its whole width to store, however short its text
-	maxWideBytes   = 256 << 20 // for all negative constants that are wider than that
-	maxLanes       = 1 << 24
-	maxAliasText   = 1 << 16 // bytes that a type alias may stand for, once the aliases in it are spelled out
-	maxAttachments = 64      // on one instruction
-	maxAttrs       = 1024    // in one set
+	maxDigits     = 20_000
+	maxCheapWidth = 1024      // a negative constant takes its whole width to store, however short its text
+	maxWideBytes  = 256 << 20 // for all negative constants that are wider than that
+	maxAliasText  = 1 << 16   // bytes that a type alias may stand for, once the aliases in it are spelled out
+	maxAttrs      = 1024      // in one set
 )
 
 // Options adjust how a module is read. The functions may be nil, and are called on the caller's goroutine.
@@ -52,6 +50,20 @@ type Options struct {
 	OnNodes func(node func(number uint32) *ir.Metadata)
 	// Warn receives the warnings.
 	Warn func(*diag.Diagnostic)
+}
+
+// SettleTarget gives m, which has the triple and the data layout that its input names, those that the options ask for.
+// It returns what is wrong with the layout.
+func (o *Options) SettleTarget(m *ir.Module) error {
+	m.Triple = cmp.Or(o.Triple, m.Triple)
+	if o.OnTriple != nil {
+		o.OnTriple(m.Triple)
+	}
+	if m.DataLayout == "" && o.DefaultLayout != nil {
+		m.DataLayout = o.DefaultLayout(m.Triple)
+	}
+	_, err := ir.ParseDataLayout(m.DataLayout)
+	return err
 }
 
 // Parse reads and verifies a module. The module refers to src, which must not change afterwards.

@@ -27,7 +27,7 @@ type bodyState struct {
 
 	paramAttrs []*ir.AttrSet
 	paramNames []localName
-	nameStore  store[localName]
+	nameStore  ir.SliceStore[localName]
 }
 
 // unread marks a function as a definition until all bodies are read, so that no worker sees another's work.
@@ -123,8 +123,8 @@ func (p *parser) statement() *ir.Instruction {
 	}
 	in := p.instruction()
 	for more := p.afterComma || p.accept(','); more; more = p.accept(',') {
-		if len(in.Attachments()) == maxAttachments {
-			p.fail("too many attachments (the limit is %d)", maxAttachments)
+		if len(in.Attachments()) == ir.MaxAttachments {
+			p.fail("too many attachments (the limit is %d)", ir.MaxAttachments)
 		}
 		a := p.attachment()
 		if a.Kind == "tbaa" {

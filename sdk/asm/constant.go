@@ -35,12 +35,6 @@ func (p *parser) require(ok bool, t *ir.Type) {
 	}
 }
 
-// hasConstants reports whether there is an undef of type t.
-func hasConstants(t *ir.Type) bool {
-	kind := t.Kind()
-	return kind != ir.LabelType && kind != ir.MetadataType && kind != ir.FunctionType && !t.IsOpaque()
-}
-
 func (p *parser) wordConstant(t *ir.Type) *ir.Constant {
 	var c *ir.Constant
 	switch p.text {
@@ -54,13 +48,13 @@ func (p *parser) wordConstant(t *ir.Type) *ir.Constant {
 		p.require(t.Kind() == ir.TokenType, t)
 		c = ir.Zero(t)
 	case "zeroinitializer":
-		p.require(hasConstants(t), t)
+		p.require(t.HasConstants(), t)
 		c = ir.Zero(t)
 	case "undef":
-		p.require(hasConstants(t), t)
+		p.require(t.HasConstants(), t)
 		c = ir.Undef(t)
 	case "poison":
-		p.require(hasConstants(t), t)
+		p.require(t.HasConstants(), t)
 		c = ir.Poison(t)
 	default:
 		pos := p.pos
@@ -194,7 +188,7 @@ func (p *parser) expression() *ir.Constant {
 	case ir.ExtractElement, ir.InsertElement, ir.ShuffleVector:
 		count := fixedOperands(e.Op)
 		e.Operands = p.constantOperands(count, count)
-		e.Type = resultType(e.Op, e.Operands)
+		e.Type = ir.ResultType(e.Op, e.Operands)
 	default:
 		p.failAt(pos, "there are no constant expressions with '%s'", e.Op)
 	}

@@ -3,8 +3,8 @@ package asm
 import "github.com/passhost/passhost/sdk/ir"
 
 // fold returns the constant that LLVM reads e as, in the cases where that is no expression at all and the
-// difference matters: a switch case or an immediate has to be a literal, and passes expect to see a plain global or
-// a splat. Other expressions, and ill-typed ones, stay as they are written. (Package fold would not do:
+// difference matters: a switch case or an immediate has to be a literal, and passes expect to see a plain global.
+// Other expressions, and ill-typed ones, stay as they are written. (Package fold would not do:
 // it needs verified operands, and may give a result that is more defined.)
 func fold(e ir.Expr) *ir.Constant {
 	var folded *ir.Constant
@@ -15,8 +15,6 @@ func fold(e ir.Expr) *ir.Constant {
 		folded = foldBinary(e.Op, e.Operands[0], e.Operands[1])
 	case e.Op == ir.GetElementPtr:
 		folded = foldGEP(e)
-	case e.Op == ir.ShuffleVector:
-		folded = foldSplat(e)
 	}
 	if folded == nil {
 		return ir.ConstExpr(e)
@@ -72,18 +70,4 @@ func foldGEP(e ir.Expr) *ir.Constant {
 		}
 	}
 	return e.Operands[0]
-}
-
-// foldSplat folds shufflevector (insertelement (v, x, 0), w, zeroinitializer), which is how a splat is spelled when
-// it is not of a number.
-func foldSplat(e ir.Expr) *ir.Constant {
-	insert, other, mask := e.Operands[0], e.Operands[1], e.Operands[2]
-	if insert.Op() != ir.InsertElement || other.Type() != insert.Type() || !mask.IsZero() || !e.Type.IsVector() {
-		return nil
-	}
-	lane, index := insert.Operands()[1], insert.Operands()[2]
-	if index.Kind() != ir.IntConst || !index.IsZero() || lane.Type() != e.Type.Elem() {
-		return nil
-	}
-	return ir.Splat(e.Type, lane)
 }

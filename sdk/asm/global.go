@@ -90,9 +90,7 @@ func (p *parser) linkage(props *ir.Properties) (written bool) {
 	if props.DSOLocal && props.DLLStorage == ir.DLLImport {
 		p.failAt(pos, "a dllimport global cannot be dso_local")
 	}
-	if props.Linkage.IsLocal() || props.Visibility != ir.DefaultVisibility && props.Linkage != ir.ExternWeakLinkage {
-		props.DSOLocal = true
-	}
+	props.DSOLocal = props.DSOLocal || props.ImpliesDSOLocal()
 	return written
 }
 
@@ -171,7 +169,7 @@ func (p *parser) functionHead(def *globalDef) {
 	})
 	props.ValueType = ir.FunctionOf(result, pop(&p.types, base), variadic)
 	if def.defines {
-		def.params = p.nameStore.clone(p.paramNames)
+		def.params = p.nameStore.Clone(p.paramNames)
 	}
 
 	props.UnnamedAddr, _ = acceptOneOf(p, ir.LookupUnnamedAddr)

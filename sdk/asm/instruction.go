@@ -71,7 +71,7 @@ func (p *parser) plainOperands(op ir.Opcode) *ir.Type {
 		return p.typ()
 	}
 	p.typedOperands(fixedOperands(op))
-	return resultType(op, p.operands)
+	return ir.ResultType(op, p.operands)
 }
 
 // twoOperands reads "type x, y" and returns the type.
@@ -90,20 +90,6 @@ func fixedOperands(op ir.Opcode) int {
 		return 2
 	}
 	return 1
-}
-
-// resultType returns the type of an operation that has [fixedOperands]. It returns some type even if they are of the
-// wrong ones, which is for the verifier to find.
-func resultType[V ir.Value](op ir.Opcode, operands []V) *ir.Type {
-	switch op {
-	case ir.Select:
-		return operands[1].Type()
-	case ir.ExtractElement:
-		return operands[0].Type().Scalar()
-	case ir.ShuffleVector:
-		return operands[2].Type().WithScalar(operands[0].Type().Scalar())
-	}
-	return operands[0].Type()
 }
 
 func (p *parser) comparison(op ir.Opcode) *ir.Instruction {

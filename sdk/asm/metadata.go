@@ -30,8 +30,8 @@ func (t *nodeTable) node(id uint32) *ir.Metadata {
 
 // metadataState is what a parser needs to define nodes.
 type metadataState struct {
-	refStore store[*ir.Metadata]
-	numStore store[uint64]
+	refStore ir.SliceStore[*ir.Metadata]
+	numStore ir.SliceStore[uint64]
 	inline   []*ir.Metadata // the forward nodes that were written inside others
 }
 
@@ -66,7 +66,7 @@ func (p *parser) nodeDefinition(n *ir.Metadata) {
 	p.expect('=')
 	distinct := p.acceptWord("distinct")
 	kind, refs, nums := p.nodeFields(distinct)
-	n.Define(kind, distinct, p.refStore.clone(refs), p.numStore.clone(nums))
+	n.Define(kind, distinct, p.refStore.Clone(refs), p.numStore.Clone(nums))
 	p.expectEnd()
 }
 
@@ -119,7 +119,7 @@ func (p *parser) inlineNode() *ir.Metadata {
 		return p.mod.Node(kind, refs, nums)
 	}
 	n := p.mod.ForwardNodes(1)[0]
-	n.Define(kind, false, p.refStore.clone(refs), p.numStore.clone(nums))
+	n.Define(kind, false, p.refStore.Clone(refs), p.numStore.Clone(nums))
 	p.inline = append(p.inline, n)
 	return n
 }

@@ -181,15 +181,8 @@ func (r *reader) readTarget() {
 		}
 		p.expectEnd()
 	})
-	m.Asm, m.Triple = asm.String(), cmp.Or(r.opts.Triple, m.Triple)
-
-	if r.opts.OnTriple != nil {
-		r.opts.OnTriple(m.Triple)
-	}
-	if m.DataLayout == "" && r.opts.DefaultLayout != nil {
-		m.DataLayout = r.opts.DefaultLayout(m.Triple)
-	}
-	if _, err := ir.ParseDataLayout(m.DataLayout); err != nil {
+	m.Asm = asm.String()
+	if err := r.opts.SettleTarget(m); err != nil {
 		r.report(fault{faultSyntax, layoutPos, err.Error()})
 	}
 	r.layout, r.hasLayout = m.Layout(), m.DataLayout != "" || m.Triple == ""

@@ -120,8 +120,8 @@ func (p *parser) typeOrVoid() *ir.Type {
 	start, awaited := p.pos, len(p.awaited)
 	switch p.tok {
 	case tokIntType:
-		if p.num == 0 || p.num > maxIntWidth {
-			p.fail("the width of an integer is out of range (the limits are 1 and %d)", maxIntWidth)
+		if p.num == 0 || p.num > ir.MaxIntWidth {
+			p.fail("the width of an integer is out of range (the limits are 1 and %d)", ir.MaxIntWidth)
 		}
 		t = p.mod.Int(int(p.num))
 		p.next()
@@ -231,7 +231,7 @@ func (p *parser) vectorType() *ir.Type {
 		p.expectWord("x")
 	}
 	pos := p.pos
-	lanes := p.unsigned(maxLanes)
+	lanes := p.unsigned(ir.MaxLanes)
 	if lanes == 0 {
 		p.failAt(pos, "a vector needs at least one lane")
 	}

@@ -28,7 +28,7 @@ func (s Severity) String() string {
 // Diagnostic is a message about one place in a file.
 type Diagnostic struct {
 	File     string
-	Line     int // from 1
+	Line     int // from 1; 0 if the file is not text
 	Column   int // from 1, in bytes
 	Severity Severity
 	Message  string
@@ -38,6 +38,9 @@ type Diagnostic struct {
 
 // Error returns "file:line:col: error: message", the source line, and a caret under the place.
 func (d *Diagnostic) Error() string {
+	if d.Line == 0 {
+		return fmt.Sprintf("%s: %s: %s", Escape(d.File), d.Severity, Escape(d.Message))
+	}
 	before := Escape(d.Before)
 	return fmt.Sprintf("%s:%d:%d: %s: %s\n%s%s\n%*s",
 		Escape(d.File), d.Line, d.Column, d.Severity, Escape(d.Message),

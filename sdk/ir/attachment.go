@@ -15,6 +15,9 @@ var fixedAttachments = strings.Fields(`
 	annotation nosanitize func_sanitize exclude memprof callsite kcfi_type pcsections DIAssignID
 	coro.outside.frame mmra noalias.addrspace callee_type nofree captures alloc_token implicit.ref`)
 
+// FixedAttachments returns the kinds of attachment that LLVM knows, in the order of its numbers for them.
+func FixedAttachments() []string { return slices.Clone(fixedAttachments) }
+
 // attachmentRank is a kind's place among attachments. The kinds that LLVM does not know share the last.
 func attachmentRank(kind string) int {
 	if rank := slices.Index(fixedAttachments, kind); rank >= 0 {

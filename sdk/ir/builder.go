@@ -164,6 +164,20 @@ func GEPResultType[V Value](operands []V) *Type {
 	return pointer
 }
 
+// ResultType returns the type of a select, an operation on lanes or a unary operation. It returns some type even if
+// the operands are of the wrong ones, which is for the verifier to find.
+func ResultType[V Value](op Opcode, operands []V) *Type {
+	switch op {
+	case Select:
+		return operands[1].Type()
+	case ExtractElement:
+		return operands[0].Type().Scalar()
+	case ShuffleVector:
+		return operands[2].Type().WithScalar(operands[0].Type().Scalar())
+	}
+	return operands[0].Type()
+}
+
 // ExtractElement inserts an extractelement.
 func (b *Builder) ExtractElement(vector, index Value) *Instruction {
 	return b.New(ExtractElement, vector.Type().Elem(), vector, index)

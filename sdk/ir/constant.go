@@ -201,13 +201,32 @@ type Expr struct {
 	InRange  [2]*Constant // the bounds of a getelementptr's inrange, or nil
 }
 
-// ConstExpr returns the expression e, unfolded.
+// ConstExpr returns the expression e, unfolded unless it spells a splat.
 func ConstExpr(e Expr) *Constant {
+	if lane := e.splatLane(); lane != nil {
+		return Splat(e.Type, lane)
+	}
 	s := constantSpec{kind: ExprConst, op: e.Op, flags: e.Flags, typ: e.Type, source: e.Source, ops: e.Operands}
 	if e.InRange[0] != nil {
 		s.ops, s.bits = append(slices.Clip(s.ops), e.InRange[0], e.InRange[1]), 2
 	}
 	return internConstant(s)
+}
+
+// splatLane returns x if e is shufflevector (insertelement (v, x, 0), w, zeroinitializer), which is how LLVM holds a
+// scalable splat, and otherwise nil.
+func (e Expr) splatLane() *Constant {
+	if e.Op != ShuffleVector {
+		return nil
+	}
+	insert, other, mask := e.Operands[0], e.Operands[1], e.Operands[2]
+	if insert.op != InsertElement || other.typ != insert.typ || !mask.IsZero() || !e.Type.IsVector() {
+		return nil
+	}
+	if lane, index := insert.ops[1], insert.ops[2]; index.kind == IntConst && index.IsZero() && lane.typ == e.Type.Elem() {
+		return lane
+	}
+	return nil
 }
 
 // BlockAddress returns the address of the block of fn that has the given token; see [Block.Token].

@@ -1,5 +1,7 @@
 package ir
 
+import "math"
+
 // ForwardNodes returns count empty nodes, for a reader that meets references
 // before definitions. Each is filled by [Metadata.Define], and then all go
 // through [Module.UniqueNodes] before anything else refers to them.
@@ -29,14 +31,23 @@ func (n *Metadata) Define(kind MetadataKind, distinct bool, refs []*Metadata, nu
 // As in LLVM, a node that refers to itself becomes distinct, and nodes on a
 // longer cycle are not merged with the nodes of an equal cycle.
 func (m *Module) UniqueNodes(nodes []*Metadata) {
-	u := uniquer{mod: m, state: make([]uniqueState, m.serials.Load()+1)}
+	lowest, highest := uint32(math.MaxUint32), uint32(0)
 	for _, n := range nodes {
 		if n.IsNode() && !n.distinct {
-			u.state[n.serial] = unvisited
+			lowest, highest = min(lowest, n.serial), max(highest, n.serial)
+		}
+	}
+	if highest == 0 {
+		return
+	}
+	u := uniquer{mod: m, lowest: lowest, states: make([]uniqueState, highest-lowest+1)}
+	for _, n := range nodes {
+		if n.IsNode() && !n.distinct {
+			u.setState(n, unvisited)
 		}
 	}
 	for _, n := range nodes {
-		if n != nil && u.state[n.serial] == unvisited {
+		if u.state(n) == unvisited {
 			u.visit(n)
 		}
 	}
@@ -63,7 +74,8 @@ const (
 // A uniquer interns nodes operands first, without recursion: debug info has very long chains.
 type uniquer struct {
 	mod    *Module
-	state  []uniqueState // by serial
+	lowest uint32
+	states []uniqueState // by serial, from the lowest of the nodes
 	merged map[*Metadata]*Metadata
 	stack  []uniqueFrame
 }
@@ -73,8 +85,17 @@ type uniqueFrame struct {
 	next int
 }
 
+func (u *uniquer) state(n *Metadata) uniqueState {
+	if n == nil || int(n.serial-u.lowest) >= len(u.states) {
+		return settled
+	}
+	return u.states[n.serial-u.lowest]
+}
+
+func (u *uniquer) setState(n *Metadata, state uniqueState) { u.states[n.serial-u.lowest] = state }
+
 func (u *uniquer) visit(root *Metadata) {
-	u.state[root.serial] = visiting
+	u.setState(root, visiting)
 	u.stack = append(u.stack, uniqueFrame{node: root})
 	for len(u.stack) > 0 {
 		top := &u.stack[len(u.stack)-1]
@@ -88,15 +109,15 @@ func (u *uniquer) visit(root *Metadata) {
 		top.next++
 		if ref == n {
 			n.distinct = true
-		} else if ref != nil && u.state[ref.serial] == unvisited {
-			u.state[ref.serial] = visiting
+		} else if u.state(ref) == unvisited {
+			u.setState(ref, visiting)
 			u.stack = append(u.stack, uniqueFrame{node: ref})
 		}
 	}
 }
 
 func (u *uniquer) settle(n *Metadata) {
-	u.state[n.serial] = settled
+	u.setState(n, settled)
 	if n.distinct {
 		return
 	}
@@ -107,13 +128,14 @@ func (u *uniquer) settle(n *Metadata) {
 		if u.merged == nil {
 			u.merged = map[*Metadata]*Metadata{}
 		}
-		u.merged[n], u.state[n.serial] = equal, mergedAway
+		u.merged[n] = equal
+		u.setState(n, mergedAway)
 	}
 }
 
 func (u *uniquer) redirect(refs []*Metadata) {
 	for i, ref := range refs {
-		if ref != nil && u.state[ref.serial] == mergedAway {
+		if u.state(ref) == mergedAway {
 			refs[i] = u.merged[ref]
 		}
 	}

@@ -121,3 +121,8 @@ func (g *Global) SetBody(body *Body) { g.body = body }
 func (p *Properties) constants() [4]*Constant {
 	return [...]*Constant{p.Init, p.Prefix, p.Prologue, p.Personality}
 }
+
+// ImpliesDSOLocal reports whether the linkage or the visibility makes a global dso_local, whatever it says.
+func (p *Properties) ImpliesDSOLocal() bool {
+	return p.Linkage.IsLocal() || p.Visibility != DefaultVisibility && p.Linkage != ExternWeakLinkage
+}

@@ -29,7 +29,7 @@ func (p *printer) linkage(g *Global) {
 	if g.Linkage != ExternalLinkage {
 		p.keyword(g.Linkage.String())
 	}
-	implied := g.Linkage.IsLocal() || g.Visibility != DefaultVisibility && g.Linkage != ExternWeakLinkage
+	implied := g.ImpliesDSOLocal()
 	p.textIf(g.DSOLocal && !implied, "dso_local ")
 	if g.Visibility != DefaultVisibility {
 		p.keyword(g.Visibility.String())

@@ -28,8 +28,13 @@ const (
 	TargetType
 )
 
-// MaxDepth is the deepest that types or constants may nest.
-const MaxDepth = 2000
+// The limits that the readers of text and of bitcode set.
+const (
+	MaxDepth       = 2000    // how deep types or constants may nest
+	MaxIntWidth    = 1 << 23 // LLVM's own limit
+	MaxLanes       = 1 << 24 // of a vector
+	MaxAttachments = 64      // on one instruction
+)
 
 // A Type is an interned LLVM type.
 type Type struct {
@@ -302,3 +307,8 @@ func (t *Type) Subtypes() []*Type { return t.elems }
 
 // Depth returns how deep t nests: 0 if it has no subtypes.
 func (t *Type) Depth() int { return int(t.depth) }
+
+// HasConstants reports whether there is an undef of type t.
+func (t *Type) HasConstants() bool {
+	return t.kind != VoidType && t.kind != LabelType && t.kind != MetadataType && t.kind != FunctionType && !t.IsOpaque()
+}

@@ -24,7 +24,7 @@ func makeRecord(call *ir.Instruction, op ir.Opcode) {
 		if i >= len(args) {
 			return m.Tuple()
 		}
-		return unwrap(args[i])
+		return Unwrap(args[i])
 	}
 	node := func(i int) ir.Value {
 		if n, ok := value(i).(*ir.Metadata); ok && n.IsNode() {
@@ -48,8 +48,8 @@ func makeRecord(call *ir.Instruction, op ir.Opcode) {
 	ir.Before(call).New(op, m.Void(), operands...).With(call.Flags() & ir.ArgList)
 }
 
-// unwrap returns the constant that v holds as metadata, or else v.
-func unwrap(v ir.Value) ir.Value {
+// Unwrap returns the constant that v holds as metadata, or else v.
+func Unwrap(v ir.Value) ir.Value {
 	if n, ok := v.(*ir.Metadata); ok && n.Constant() != nil {
 		return n.Constant()
 	}

@@ -8,7 +8,6 @@ import (
 )
 
 const (
-	maxIntWidth  = 1 << 23
 	maxAddrSpace = 1<<24 - 1
 	maxLanes     = 1<<32 - 1
 )
@@ -27,7 +26,7 @@ func (c *checker) newType(t *ir.Type) {
 	}
 	switch t.Kind() {
 	case ir.IntType:
-		c.require(1 <= t.Width() && t.Width() <= maxIntWidth, "an integer type must have from 1 to 8388608 bits")
+		c.require(1 <= t.Width() && t.Width() <= ir.MaxIntWidth, "an integer type must have from 1 to 8388608 bits")
 	case ir.PointerType:
 		c.require(t.AddrSpace() <= maxAddrSpace, "an address space must fit in 24 bits")
 	case ir.VectorType:

@@ -1,0 +1,82 @@
+// Package bitcode reads the bitcode of LLVM 19 to 22, and writes that of LLVM 22.
+//
+// Both directions are shaped by one fact: a function's block depends only on the module's tables. So the reader
+// builds those first, and then decodes, verifies and packs the bodies on every core. The writer numbers all that the
+// bodies refer to without unpacking one, and then encodes them on every core. Metadata nodes are split among the
+// cores too. Neither a result nor an error depends on how many there are.
+//
+// Like the reader of text, this one checks only what the IR cannot express. All other rules are the verifier's.
+package bitcode
+
+import (
+	"bytes"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Is reports whether data starts like bitcode, bare or in a wrapper.
+func Is(data []byte) bool {
+	return bytes.HasPrefix(data, []byte(magic)) || bytes.HasPrefix(data, []byte(wrapperMagic))
+}
+
+// A crew is one W for each core, made on first use.
+type crew[W any] struct {
+	hire    func() W
+	workers []W
+}
+
+// first returns the worker of the calling goroutine.
+func (c *crew[W]) first() W {
+	if len(c.workers) == 0 {
+		c.workers = append(c.workers, c.hire())
+	}
+	return c.workers[0]
+}
+
+// run does count jobs, starting them in order, and returns the error of the first that has one. It starts no more
+// after an error.
+func (c *crew[W]) run(count int, job func(worker W, i int) error) error {
+	var (
+		next     atomic.Int64
+		mu       sync.Mutex
+		failure  error
+		failedAt = count
+	)
+	work := func(worker W) {
+		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+			if err := job(worker, i); err != nil {
+				next.Store(int64(count))
+				mu.Lock()
+				if i < failedAt {
+					failure, failedAt = err, i
+				}
+				mu.Unlock()
+			}
+		}
+	}
+	first := c.first()
+	var others sync.WaitGroup
+	for i := 1; i < min(runtime.GOMAXPROCS(0), count); i++ {
+		if i == len(c.workers) {
+			c.workers = append(c.workers, c.hire())
+		}
+		worker := c.workers[i]
+		others.Go(func() { work(worker) })
+	}
+	work(first)
+	others.Wait()
+	return failure
+}
+
+// batches cuts items into runs that are just heavy enough to be worth handing to a worker.
+func batches[T any](items []T, weight func(T) int, least int) (runs [][]T) {
+	start, sum := 0, 0
+	for i, item := range items {
+		if sum += weight(item); sum >= least || i == len(items)-1 {
+			runs = append(runs, items[start:i+1])
+			start, sum = i+1, 0
+		}
+	}
+	return runs
+}

@@ -1,0 +1,228 @@
+package bitstream
+
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+)
+
+// innerWidth is the width of an abbreviation ID in the blocks that a Writer makes.
+const innerWidth = 4
+
+// A Writer builds a stream, or a piece of one, in memory.
+type Writer struct {
+	data    []byte // whole words
+	pending uint64 // the bits after them
+	count   uint64 // of those; less than a word
+
+	info    Info
+	width   uint64
+	abbrevs []Abbrev
+	outer   []openBlock
+}
+
+type openBlock struct {
+	start   int // the byte after its length
+	width   uint64
+	abbrevs []Abbrev
+}
+
+// NewWriter returns a writer that is outside all blocks. Its abbreviations are those of info, at most 12 for a
+// block: each has a literal code, and none has a [Char6].
+func NewWriter(info Info) *Writer { return &Writer{info: info, width: outerWidth} }
+
+// StartPiece empties w, to write entries that [Writer.Append] will put in a block with the given ID. A piece that holds
+// blocks or blobs has to be appended on a word boundary.
+func (w *Writer) StartPiece(id uint64) {
+	*w = Writer{data: w.data[:0], info: w.info, width: innerWidth, abbrevs: w.info[id], outer: w.outer[:0]}
+}
+
+// Len returns the number of bits written.
+func (w *Writer) Len() uint64 { return 8*uint64(len(w.data)) + w.count }
+
+// Grow makes room for a number of bits.
+func (w *Writer) Grow(bits uint64) { w.data = slices.Grow(w.data, int(bits/8)) }
+
+// Bytes pads the stream to a whole word, and returns it.
+func (w *Writer) Bytes() []byte {
+	w.align()
+	return w.data
+}
+
+// Fixed writes a value that fits in width bits, at most 32.
+func (w *Writer) Fixed(value, width uint64) {
+	w.pending |= value << (w.count & 63)
+	if w.count += width; w.count >= wordBits {
+		w.data = binary.LittleEndian.AppendUint32(w.data, uint32(w.pending))
+		w.pending >>= wordBits
+		w.count -= wordBits
+	}
+}
+
+// VBR writes a value in chunks of width bits.
+func (w *Writer) VBR(value, width uint64) {
+	more := uint64(1) << ((width - 1) & 63)
+	for ; value >= more; value >>= (width - 1) & 63 {
+		w.Fixed(value&(more-1)|more, width)
+	}
+	w.Fixed(value, width)
+}
+
+// vbr6s is the counterpart of [Cursor.vbr6s].
+func (w *Writer) vbr6s(values []uint64) {
+	const moreBits = 1<<5 | 1<<11 | 1<<17
+	for _, value := range values {
+		if value >= 1<<20 {
+			w.VBR(value, 6)
+			continue
+		}
+		// Each term is 1 if the value needs one more chunk.
+		extra := 6 * ((1<<5-1-value)>>63 + (1<<10-1-value)>>63 + (1<<15-1-value)>>63)
+		spread := value&31 | value&(31<<5)<<1 | value&(31<<10)<<2 | value&(31<<15)<<3
+		w.Fixed(spread|moreBits&(1<<(extra&63)-1), extra+6)
+	}
+}
+
+func (w *Writer) align() {
+	if w.count > 0 {
+		w.Fixed(0, wordBits-w.count)
+	}
+}
+
+// Append writes all that piece holds.
+func (w *Writer) Append(piece *Writer) {
+	if w.count == 0 {
+		w.data = append(w.data, piece.data...)
+	} else {
+		for i := 0; i < len(piece.data); i += 4 {
+			w.Fixed(uint64(binary.LittleEndian.Uint32(piece.data[i:])), wordBits)
+		}
+	}
+	w.Fixed(piece.pending, piece.count)
+}
+
+// Begin starts a block.
+func (w *Writer) Begin(id uint64) {
+	w.Fixed(enterBlock, w.width)
+	w.VBR(id, 8)
+	w.VBR(innerWidth, 4)
+	w.align()
+	w.Fixed(0, wordBits)
+	w.outer = append(w.outer, openBlock{len(w.data), w.width, w.abbrevs})
+	w.width, w.abbrevs = innerWidth, w.info[id]
+}
+
+// End ends the innermost block, which leaves w on a word boundary.
+func (w *Writer) End() {
+	w.Fixed(endBlock, w.width)
+	w.align()
+	block := w.outer[len(w.outer)-1]
+	binary.LittleEndian.PutUint32(w.data[block.start-4:], uint32((len(w.data)-block.start)/4))
+	w.width, w.abbrevs, w.outer = block.width, block.abbrevs, w.outer[:len(w.outer)-1]
+}
+
+// WriteInfo writes the [InfoBlock], which must come before any block that has abbreviations.
+func (w *Writer) WriteInfo() {
+	w.Begin(InfoBlock)
+	for _, id := range slices.Sorted(maps.Keys(w.info)) {
+		w.Record(setBlockID, id)
+		for _, abbrev := range w.info[id] {
+			w.define(abbrev)
+		}
+	}
+	w.End()
+}
+
+// Define gives the current block one more abbreviation.
+func (w *Writer) Define(abbrev Abbrev) {
+	w.define(abbrev)
+	w.abbrevs = append(slices.Clip(w.abbrevs), abbrev)
+}
+
+func (w *Writer) define(abbrev Abbrev) {
+	w.Fixed(defineAbbrev, w.width)
+	w.VBR(uint64(len(abbrev)), 5)
+	for _, field := range abbrev {
+		if field.Encoding == Literal {
+			w.Fixed(1, 1)
+			w.VBR(field.Value, 8)
+			continue
+		}
+		w.Fixed(uint64(field.Encoding)<<1, 4)
+		if field.Encoding == Fixed || field.Encoding == VBR {
+			w.VBR(field.Value, 5)
+		}
+	}
+}
+
+// Record writes a record, with the first of the block's abbreviations that can hold it.
+func (w *Writer) Record(code uint64, ops ...uint64) {
+	if !w.abbreviated(code, ops) {
+		w.Fixed(unabbreviated, w.width)
+		w.vbr6s([]uint64{code, uint64(len(ops))})
+		w.vbr6s(ops)
+	}
+}
+
+// BlobRecord writes a record that ends in a blob. The block must have an abbreviation for it.
+func (w *Writer) BlobRecord(code uint64, blob []byte, ops ...uint64) {
+	if !w.abbreviated(code, ops) {
+		panic("bitstream: a blob needs an abbreviation")
+	}
+	w.VBR(uint64(len(blob)), 6)
+	w.align()
+	w.data = append(append(w.data, blob...), make([]byte, -len(blob)&3)...)
+}
+
+// abbreviated writes a record, up to its blob, if some abbreviation can hold it.
+func (w *Writer) abbreviated(code uint64, ops []uint64) bool {
+	for i, abbrev := range w.abbrevs {
+		if abbrev[0].Value == code && holds(abbrev[1:], ops) {
+			w.Fixed(firstAbbrev+uint64(i), w.width)
+			w.fields(abbrev[1:], ops)
+			return true
+		}
+	}
+	return false
+}
+
+func holds(fields []Field, ops []uint64) bool {
+	for i, field := range fields {
+		switch {
+		case field.Encoding == Array:
+			return !slices.ContainsFunc(ops[i:], func(op uint64) bool { return !fields[i+1].holds(op) })
+		case field.Encoding == Blob:
+			return i == len(ops)
+		case i == len(ops) || !field.holds(ops[i]):
+			return false
+		}
+	}
+	return len(fields) == len(ops)
+}
+
+func (f Field) holds(value uint64) bool {
+	return f.Encoding == VBR || f.Encoding == Fixed && value>>f.Value == 0 || f.Encoding == Literal && value == f.Value
+}
+
+func (w *Writer) fields(fields []Field, ops []uint64) {
+	for i, field := range fields {
+		switch field.Encoding {
+		case Fixed, VBR:
+			w.scalar(field, ops[i])
+		case Array:
+			w.VBR(uint64(len(ops)-i), 6)
+			for _, op := range ops[i:] {
+				w.scalar(fields[i+1], op)
+			}
+			return
+		}
+	}
+}
+
+func (w *Writer) scalar(field Field, value uint64) {
+	if field.Encoding == Fixed {
+		w.Fixed(value, field.Value)
+	} else {
+		w.VBR(value, field.Value)
+	}
+}
