@@ -88,13 +88,31 @@ func (s *session) runFunctions(mirror *ir.Link, request *pb.RunFunctions, batch 
 		f.Discard()
 	}
 	results.Counters = countersOf(steps)
+	if s.strict || worthChecking(mirror.Module(), batch) {
+		return results, mirror.CheckUnedited()
+	}
 	return results, nil
 }
 
 // runOn settles names after each pass, so that they do not depend on which passes share a trip.
 func (p *FunctionPass) runOn(pass *Pass, f *ir.Function) error {
 	defer f.UniqueNames()
-	return p.Run(pass, f)
+	properties := f.Properties
+	err := p.Run(pass, f)
+	if edit := f.CheckUnedited(&properties); edit != nil {
+		f.Properties = properties
+		return edit
+	}
+	return err
+}
+
+// worthChecking says whether to look at every global after a batch, which must not cost more than the batch did.
+func worthChecking(m *ir.Module, batch []ir.Definition) bool {
+	affordable := 4096
+	for _, definition := range batch {
+		affordable += definition.Body.Size() / 16
+	}
+	return len(m.Globals()) <= affordable
 }
 
 func functionChanges(mirror *ir.Link, f *ir.Function) (*pb.Records, error) {

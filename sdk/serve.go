@@ -22,21 +22,22 @@ func Serve(p Plugin) {
 
 // Service returns p as a host sees it. It is for hosts and test drivers; a plugin has no use for it.
 func (p Plugin) Service() wire.Service {
-	return wire.Service{
-		Manifest: p.describe(),
-		Serve: func(stream wire.Stream, log hclog.Logger) error {
-			s := &session{plugin: p, log: log, conn: wire.NewConn(stream), mirrors: map[uint32]*ir.Link{}}
+	serve := func(strict bool) func(wire.Stream, hclog.Logger) error {
+		return func(stream wire.Stream, log hclog.Logger) error {
+			s := &session{plugin: p, strict: strict, log: log, conn: wire.NewConn(stream), mirrors: map[uint32]*ir.Link{}}
 			if err := s.conn.Run(s); !errors.Is(err, wire.ErrClosed) {
 				return err
 			}
 			return nil
-		},
+		}
 	}
+	return wire.Service{Manifest: p.describe(), Serve: serve(false), ServeStrictly: serve(true)}
 }
 
 // A session is the plugin's end of its connection to the host.
 type session struct {
 	plugin Plugin
+	strict bool // see [wire.Service.ServeStrictly]
 	log    hclog.Logger
 	conn   *wire.Conn
 
@@ -49,6 +50,9 @@ func (s *session) mirror(module uint32) *ir.Link {
 	defer s.mu.Unlock()
 	if s.mirrors[module] == nil {
 		s.mirrors[module] = ir.NewMirror(remote{s.conn, module})
+		if s.strict {
+			s.mirrors[module].WatchPointers()
+		}
 	}
 	return s.mirrors[module]
 }
@@ -85,6 +89,9 @@ func (s *session) Serve(request wire.Message) {
 		s.mu.Unlock()
 	default:
 		err = errors.New("the plugin does not know this request; rebuild it with a newer SDK")
+	}
+	if err == nil && results != nil && s.strict {
+		err = s.mirror(request.GetModule()).CheckNoPointerKept()
 	}
 	if err != nil {
 		s.conn.Refuse(request, err)

@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/passhost/passhost/sdk/apint"
+import (
+	"slices"
+
+	"github.com/passhost/passhost/sdk/apint"
+)
 
 // Decoded is what a message's records hold besides entities.
 type Decoded struct {
@@ -21,12 +25,15 @@ type decoder struct {
 
 	stubs     []Metadata // spare storage
 	stubChunk int
+
+	totalWords int64
+	expansions map[Entity]int64
 }
 
 // Decode reads records. A plugin must decode the host's in the order they were sent.
 func (l *Link) Decode(records Records) (_ *Decoded, err error) {
 	defer catchMalformed(&err)
-	d := decoder{link: l, mod: l.mod}
+	d := decoder{link: l, mod: l.mod, totalWords: int64(len(records.Words))}
 	if l.remote == nil {
 		l.mu.RLock()
 		d.entities = l.entities
@@ -53,6 +60,8 @@ func (l *Link) Decode(records Records) (_ *Decoded, err error) {
 	}
 	if d.out.Module != nil && l.remote != nil {
 		l.fetched = EntityMap[*Body]{}
+		l.sent = snapshot{d.out.Module.header, d.out.Module.states}
+		l.sent.header.NamedMetadata = slices.Clone(l.sent.header.NamedMetadata)
 		d.out.Module.swap()
 	}
 	return &d.out, nil
@@ -150,6 +159,7 @@ func (d *decoder) typ() *Type {
 	d.check(s.wellShaped(), "a type does not have the parts of its kind")
 	t := d.mod.internType(s)
 	d.check(t.depth <= MaxDepth, "a type nests too deep")
+	d.checkExpansion(t, t.depth)
 	return t
 }
 
@@ -187,6 +197,7 @@ func (d *decoder) constant() *Constant {
 	d.check(s.wellShaped(), "a constant does not have the parts of its kind")
 	c := canonicalConstant(s)
 	d.check(c.depth <= MaxDepth, "a constant nests too deep")
+	d.checkExpansion(c, c.depth)
 	return c
 }
 

@@ -71,6 +71,9 @@ func (f *Function) Close() error {
 // Discard frees f and forgets its changes.
 func (f *Function) Discard() {
 	if f.arena != nil {
+		if g := f.mod.graveyard; g != nil {
+			f.arena = g.bury(f)
+		}
 		f.arena.release()
 		*f = Function{Global: f.Global}
 	}

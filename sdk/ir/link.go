@@ -19,6 +19,7 @@ type Link struct {
 
 	filled  EntityMap[bool]  // host: the nodes whose fields have been sent
 	fetched EntityMap[*Body] // plugin: the bodies as the host sent them
+	sent    snapshot         // plugin
 }
 
 // A Remote is a plugin's way to ask the host for what it has not sent. Fetch

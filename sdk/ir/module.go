@@ -20,7 +20,8 @@ type Module struct {
 	pendingMu sync.Mutex
 	pending   map[string]*Global // declared, and not yet listed
 
-	link *Link // in a plugin, the way to what is still in the host
+	link      *Link      // in a plugin, the way to what is still in the host
+	graveyard *graveyard // nil except in tests of passes
 
 	layout atomic.Pointer[DataLayout] // the last one parsed
 

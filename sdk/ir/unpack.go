@@ -27,6 +27,9 @@ func (g *Global) OpenUntrusted(body *Body) (f *Function, err error) {
 func (f *Function) unpack(body *Body) {
 	u := unpacker{cursor: cursor{words: body.Words, text: body.Text}, fn: f, refs: body.Refs}
 	args, blocks, instructions, operands := u.count(), u.count(), u.count(), u.count()
+	if 2*(args+instructions)+3*blocks+operands > len(u.words) {
+		panic(malformed("the body's counts exceed its size"))
+	}
 	f.addArguments(args)
 	u.blocks = f.arena.blocks.take(blocks)
 	u.instructions = f.arena.instructions.take(instructions)

@@ -39,7 +39,7 @@ func apply(t testing.TB, name string, source []byte, passes sdk.Passes) Result {
 	log := hclog.New(&hclog.LoggerOptions{Level: hclog.Trace, Output: t.Output(), DisableTime: true})
 	go func() {
 		defer end()
-		if err := (sdk.Plugin{Name: "test", Passes: passes}).Service().Serve(pluginEnd, log); err != nil {
+		if err := (sdk.Plugin{Name: "test", Passes: passes}).Service().ServeStrictly(pluginEnd, log); err != nil {
 			t.Error(err)
 		}
 	}()

@@ -92,7 +92,8 @@ func (r Result) String() string {
 }
 
 // Apply runs the passes in turn on a module's text. The test fails if the text is
-// invalid, or a pass returns an error, panics or leaves invalid IR.
+// invalid, or a pass returns an error, panics, leaves invalid IR or keeps a pointer
+// into a function, or if a function pass edits a global.
 //
 // A line such as "; options: limit=2;no-verbose" in the text sets options of the first pass.
 // In machine IR it starts with "#".

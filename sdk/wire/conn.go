@@ -113,7 +113,7 @@ func (c *Conn) Call(module uint32, request *pb.Request, attach Attach) (Message,
 		return Message{}, c.err
 	}
 	if refusal := message.GetResponse().GetError(); refusal != "" {
-		return Message{}, errors.New(refusal)
+		return Message{}, errors.New(excerpt(refusal))
 	}
 	return message, nil
 }

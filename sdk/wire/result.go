@@ -49,7 +49,7 @@ func (c *Client) run(module uint32, request *pb.Request, attach Attach, outcomes
 func newResult(outcome *pb.Outcome, accept func(*pb.Records) (store func(), err error)) Result {
 	result := Result{Notes: outcome.GetNotes()}
 	if failure := outcome.GetFailure(); failure != nil {
-		result.Err = &PassError{int(failure.GetStep()), string(failure.GetMessage()), string(failure.GetStack())}
+		result.Err = &PassError{int(failure.GetStep()), excerpt(failure.GetMessage()), excerpt(failure.GetStack())}
 	} else if changes := outcome.GetChanges(); changes != nil {
 		if store, err := accept(changes); err != nil {
 			result.Err = &InvalidError{err}
@@ -59,6 +59,9 @@ func newResult(outcome *pb.Outcome, accept func(*pb.Records) (store func(), err 
 	}
 	return result
 }
+
+// excerpt returns as much of a peer's account of a failure as anyone would read.
+func excerpt[T string | []byte](text T) string { return string(text[:min(len(text), 16<<10)]) }
 
 // Locate gives a note the source position of a debug-info node, which may be nil.
 func Locate(note *pb.Note, loc *ir.Metadata) {

@@ -14,6 +14,8 @@ import (
 type Service struct {
 	Manifest *pb.Manifest
 	Serve    func(Stream, hclog.Logger) error
+	// ServeStrictly also makes the checks on passes that only a test has time for.
+	ServeStrictly func(Stream, hclog.Logger) error
 }
 
 // TuneCollector spares a short-lived process the many collections of a small
