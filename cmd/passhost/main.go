@@ -36,6 +36,7 @@ func commands() []command {
 	return []command{
 		{"passes", "", "list the passes, with their plugins and options", listPasses},
 		{"plugins", "", "list the plugins, with their sandbox state and contents", listPlugins},
+		{"new", "NAME", "write a plugin with a pass and a test", newPlugin},
 		{"config", "", "print the configuration, and where each value came from", printConfig},
 	}
 }
