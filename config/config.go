@@ -35,6 +35,8 @@ type Config struct {
 	LogLevel  string `koanf:"log_level" from:"anywhere" oneof:"trace debug info warn error off"`
 	// RemarksOutput is the file that receives remarks in LLVM's YAML.
 	RemarksOutput string `koanf:"remarks_output" from:"user"`
+	// Opt is the program that runs llvm<PIPELINE> steps: a path, or a name to look for on PATH.
+	Opt Setting `koanf:"opt" from:"user"`
 
 	Targets map[string]*Target `koanf:"targets" from:"anywhere"`
 

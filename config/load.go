@@ -157,6 +157,10 @@ func (s *settings) decode() (*Config, error) {
 		switch e.path[0] {
 		case "targets":
 			c.completeTarget(e)
+		case "opt":
+			if filepath.Base(c.Opt.Value) != c.Opt.Value && c.Opt.Value != "" {
+				c.Opt.Value = e.origin.resolve(c.Opt.Value)
+			}
 		case "plugins":
 			if err := c.completePlugin(e); err != nil {
 				return nil, err

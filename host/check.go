@@ -12,11 +12,11 @@ import (
 // CheckConfig returns the first unknown pass or option in the IR pipelines of
 // the configuration. A run checks only the pipeline that it uses.
 func (h *Host) CheckConfig() error {
-	if _, err := manager.NewPlan(h.config.Passes, h.plugins, nil); err != nil {
+	if _, err := manager.NewPlan(h.config.Passes, h.plugins, h.opt, nil); err != nil {
 		return err
 	}
 	for _, target := range byKey(h.config.Targets) {
-		if _, err := manager.NewPlan(target.Pipeline, h.plugins, target.Options); err != nil {
+		if _, err := manager.NewPlan(target.Pipeline, h.plugins, h.opt, target.Options); err != nil {
 			return err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/passhost/passhost/config"
 	"github.com/passhost/passhost/host/manager"
+	"github.com/passhost/passhost/host/opt"
 	"github.com/passhost/passhost/host/registry"
 	"github.com/passhost/passhost/host/remark"
 	"github.com/passhost/passhost/sdk"
@@ -33,6 +34,8 @@ type Options struct {
 	Reporter *remark.Reporter
 	// Logger receives the logs of the host and its plugins.
 	Logger hclog.Logger
+	// ExpectOptNone leaves out the warning that a pass did nothing because functions are optnone.
+	ExpectOptNone bool
 }
 
 // A Host runs pipelines. It starts each plugin once, for any number of modules, and is safe for concurrent use.
@@ -41,9 +44,16 @@ type Host struct {
 	plugins  *registry.Registry
 	reporter *remark.Reporter
 	log      hclog.Logger
+	opt      opt.Tool
+	plans    *planCache
 
-	mu    sync.Mutex
-	plans map[planKey]manager.Plan
+	expectOptNone bool
+}
+
+// A planCache holds the pipelines that have been checked.
+type planCache struct {
+	sync.Mutex
+	byKey map[planKey]manager.Plan
 }
 
 // A planKey says what a pipeline is for.
@@ -62,6 +72,7 @@ func New(ctx context.Context, options Options) (*Host, error) {
 		h.Close()
 		return nil, err
 	}
+	h.opt = opt.New(ctx, h.config)
 	return h, nil
 }
 
@@ -71,7 +82,9 @@ func newHost(ctx context.Context, options Options) (_ *Host, err error) {
 		plugins:  registry.New(ctx),
 		reporter: cmp.Or(options.Reporter, new(remark.Reporter)),
 		log:      cmp.Or(options.Logger, hclog.NewNullLogger()),
-		plans:    map[planKey]manager.Plan{},
+		plans:    &planCache{byKey: map[planKey]manager.Plan{}},
+
+		expectOptNone: options.ExpectOptNone,
 	}
 	if h.config == nil {
 		h.config, err = config.Load(config.Sources{})
@@ -81,6 +94,13 @@ func newHost(ctx context.Context, options Options) (_ *Host, err error) {
 
 // Config returns the configuration, with the targets that plugins bring.
 func (h *Host) Config() *config.Config { return h.config }
+
+// WithReporter returns a view of h, with the same plugins, whose runs report to another reporter.
+func (h *Host) WithReporter(reporter *remark.Reporter) *Host {
+	view := *h
+	view.reporter = reporter
+	return &view
+}
 
 // Close stops the plugins.
 func (h *Host) Close() { h.plugins.Close() }
@@ -94,9 +114,15 @@ func (h *Host) Prepare() error {
 	if !h.config.Passes.IsSet() {
 		return nil
 	}
-	plan, err := manager.NewPlan(h.config.Passes, h.plugins, nil)
+	plan, err := manager.NewPlan(h.config.Passes, h.plugins, h.opt, nil)
 	plan.Start()
 	return err
+}
+
+// PrepareFor is Prepare for the IR of one triple. It reports whether the pipeline has any step.
+func (h *Host) PrepareFor(triple string) (hasSteps bool, err error) {
+	plan, err := h.plan(triple, false)
+	return len(plan) > 0, err
 }
 
 // plan returns the pipeline for IR or machine IR of a triple, with its plugins started.
@@ -105,10 +131,10 @@ func (h *Host) plan(triple string, machine bool) (manager.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
+	h.plans.Lock()
+	defer h.plans.Unlock()
 	key := planKey{target, machine}
-	if plan, ok := h.plans[key]; ok {
+	if plan, ok := h.plans.byKey[key]; ok {
 		return plan, nil
 	}
 	text := target.Pipeline
@@ -118,18 +144,25 @@ func (h *Host) plan(triple string, machine bool) (manager.Plan, error) {
 	if h.config.Passes.IsSet() {
 		text = h.config.Passes
 	}
-	plan, err := manager.NewPlan(text, h.plugins, target.Options)
+	plan, err := manager.NewPlan(text, h.plugins, h.opt, target.Options)
 	if err != nil {
 		return nil, err
 	}
 	h.log.Debug("chose a pipeline", "triple", triple, "target", target.Name, "pipeline", text.Value)
 	plan.Start()
-	h.plans[key] = plan
+	h.plans.byKey[key] = plan
 	return plan, nil
 }
 
-// Run runs the pipeline for m's triple on m, which must be valid.
-func (h *Host) Run(m *ir.Module) error { return h.run(manager.IR(m), m.Triple, false) }
+// Run runs the pipeline for m's triple on m, which must be valid, and returns the result.
+// Passes change m in place, but an llvm<PIPELINE> step makes a new module, so only the result is of use afterwards.
+func (h *Host) Run(m *ir.Module) (*ir.Module, error) {
+	code := manager.IR(m)
+	if err := h.run(code, m.Triple, false); err != nil {
+		return nil, err
+	}
+	return code.Module(), nil
+}
 
 func (h *Host) run(code manager.Code, triple string, machine bool) error {
 	plan, err := h.plan(triple, machine)
@@ -137,9 +170,10 @@ func (h *Host) run(code manager.Code, triple string, machine bool) error {
 		return err
 	}
 	return plan.Run(code, manager.Options{
-		Target:       &pb.Target{Cpu: h.config.CPU, Features: h.config.Features},
-		Reporter:     h.reporter,
-		VerifyEach:   h.config.VerifyEach,
-		SkipFailures: h.config.OnFailure == "skip",
+		Target:        &pb.Target{Cpu: h.config.CPU, Features: h.config.Features},
+		Reporter:      h.reporter,
+		VerifyEach:    h.config.VerifyEach,
+		SkipFailures:  h.config.OnFailure == "skip",
+		ExpectOptNone: h.expectOptNone,
 	})
 }

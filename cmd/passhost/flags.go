@@ -35,6 +35,7 @@ func newFlags(usage string) *flags {
 	f.setting("mtriple", "triple", "replace the module's target `triple`")
 	f.setting("mcpu", "cpu", "the `processor` to tune for")
 	f.setting("mattr", "features", "target `features`, such as +m,+v")
+	f.setting("opt", "opt", "the `program` that runs llvm<...> steps; by default, opt-22 or opt on PATH")
 	f.setting("on-failure", "on_failure", "what a failing pass does to the run, as a `policy`: fail, or skip that function")
 	f.setting("log-level", "log_level", "show logs from this `level` up: trace, debug, info, warn, error or off")
 	f.setting("pass-remarks-output", "remarks_output", "write every remark to `file` as YAML")
@@ -51,6 +52,11 @@ func (f *flags) setter(name, key string) func(string) error {
 		f.sources.Flags = append(f.sources.Flags, config.Flag{Name: "-" + name, Key: key, Value: value})
 		return nil
 	}
+}
+
+func (f *flags) addRemarkFlags(reporter *remark.Reporter) {
+	f.pattern(&reporter.Passed, "pass-remarks", "show what the passes that match `regexp` did")
+	f.pattern(&reporter.Missed, "pass-remarks-missed", "show what the passes that match `regexp` left alone, and why")
 }
 
 func (f *flags) pattern(into **regexp.Regexp, name, usage string) {

@@ -38,6 +38,7 @@ func listPasses(ctx context.Context, args []string) error {
 
 	var list strings.Builder
 	list.WriteString("verify (host)\n    check the module here; the input and all that plugins return are always checked\n")
+	list.WriteString("llvm<PIPELINE> (host)\n    hand the module to LLVM's opt, to run its own passes\n")
 	for pass := range h.Plugins().Passes() {
 		describePass(&list, pass)
 	}

@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/passhost/passhost/config"
 	"github.com/passhost/passhost/host"
+	"github.com/passhost/passhost/host/cc"
 	"github.com/passhost/passhost/host/manager"
 	"github.com/passhost/passhost/host/output"
 	"github.com/passhost/passhost/host/process"
@@ -34,6 +36,7 @@ type command struct {
 
 func commands() []command {
 	return []command{
+		{"cc", "clang ...", "compile C or C++ as clang does, through the pipeline", wrapCompiler},
 		{"passes", "", "list the passes, with their plugins and options", listPasses},
 		{"plugins", "", "list the plugins, with their sandbox state and contents", listPlugins},
 		{"new", "NAME", "write a plugin with a pass and a test", newPlugin},
@@ -52,8 +55,11 @@ func main() {
 		}
 	}
 	go exitOnSignal()
-	if err := run(context.Background(), args); err != nil && !errors.Is(err, flag.ErrHelp) {
-		complain(err)
+	err := run(context.Background(), args)
+	if exit, ok := errors.AsType[*cc.ExitError](err); ok {
+		os.Exit(exit.Code)
+	} else if err != nil && !errors.Is(err, flag.ErrHelp) {
+		fmt.Fprint(os.Stderr, complaint("passhost", err))
 		os.Exit(1)
 	}
 }
@@ -65,18 +71,20 @@ func exitOnSignal() {
 	received := <-signals
 	output.AbortAll()
 	process.AbortAll()
+	cc.AbortAll()
 	number, _ := received.(syscall.Signal)
 	os.Exit(128 + int(number))
 }
 
-func complain(err error) {
+// complaint returns the lines that tell of an error. One that does not say where it is gets the subject put before it.
+func complaint(subject string, err error) string {
 	_, inInput := errors.AsType[*diag.Diagnostic](err)
 	_, inConfig := errors.AsType[*config.Error](err)
 	switch {
 	case errors.Is(err, manager.ErrReported):
-	case inInput || inConfig: // these say where they are
-		fmt.Fprintln(os.Stderr, terminal.Safe(err.Error()))
-	default:
-		fmt.Fprintln(os.Stderr, "passhost: error:", terminal.Safe(err.Error()))
+		return ""
+	case inInput || inConfig || strings.HasPrefix(err.Error(), subject+":"):
+		return terminal.Safe(err.Error()) + "\n"
 	}
+	return terminal.Safe(subject+": error: "+err.Error()) + "\n"
 }

@@ -4,53 +4,50 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
 	"runtime/debug"
 	"strings"
 
+	"github.com/mattn/go-isatty"
+
+	"github.com/passhost/passhost/config"
 	"github.com/passhost/passhost/host"
 	"github.com/passhost/passhost/host/output"
 	"github.com/passhost/passhost/host/remark"
+	"github.com/passhost/passhost/host/terminal"
 	"github.com/passhost/passhost/sdk/wire"
 )
 
-// A job is the main command: read a module, run a pipeline on it, and write it.
-type job struct {
-	input, output string
-	language      string
-	text          bool
-	noOutput      bool
-	stats         bool
-	reporter      remark.Reporter
+// fileFlags say what the main command does with each input.
+type fileFlags struct {
+	output, outputDir string
+	language          host.Language
+	text, noOutput    bool
 }
 
+// optimize is the main command: read modules, run a pipeline on each, and write them.
 func optimize(ctx context.Context, args []string) error {
-	j := job{input: host.Stdin, reporter: remark.Reporter{Stderr: os.Stderr}}
+	var files fileFlags
+	reporter := &remark.Reporter{Stderr: os.Stderr}
 	f := newFlags(mainUsage())
-	f.StringVar(&j.output, "o", output.Stdout, "write to `file` instead of standard output")
-	f.StringVar(&j.language, "x", "", "the `language` of the input, ir or mir; by default, mir if its name ends in .mir")
-	f.BoolVar(&j.text, "S", false, "write text; by default, only a terminal or a file named *.ll gets text, and any other bitcode")
-	f.BoolVar(&j.noOutput, "disable-output", false, "write no module")
-	f.BoolVar(&j.stats, "stats", false, "show the counters of the passes")
-	f.pattern(&j.reporter.Passed, "pass-remarks", "show what the passes that match `regexp` did")
-	f.pattern(&j.reporter.Missed, "pass-remarks-missed", "show what the passes that match `regexp` left alone, and why")
+	f.StringVar(&files.output, "o", "", "write to `file` instead of standard output")
+	f.StringVar(&files.outputDir, "output-dir", "", "write the result of each input to a file of its name in `folder`")
+	f.StringVar((*string)(&files.language), "x", "", "the `language` of the input, ir or mir; by default, mir if its name ends in .mir")
+	f.BoolVar(&files.text, "S", false, "write text; by default, only a terminal or a file named *.ll gets text, and any other bitcode")
+	f.BoolVar(&files.noOutput, "disable-output", false, "write no module")
+	f.addRemarkFlags(reporter)
+	showStats := f.Bool("stats", false, "show the counters of the passes")
 	showVersion := f.Bool("version", false, "print the version")
 
 	inputs, err := f.parse(args)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case *showVersion:
+	} else if *showVersion {
 		return printVersion()
-	case len(inputs) > 1:
-		return fmt.Errorf("more than one input: %s and %s", inputs[0], inputs[1])
-	case len(inputs) == 1:
-		j.input = inputs[0]
 	}
-	h, cfg, err := f.newHost(ctx, &j.reporter)
+	h, cfg, err := f.newHost(ctx, reporter)
 	if err != nil {
 		return err
 	}
@@ -58,57 +55,89 @@ func optimize(ctx context.Context, args []string) error {
 	if err := h.Prepare(); err != nil {
 		return err
 	}
+	jobs, err := files.jobs(inputs)
+	if err != nil {
+		return err
+	}
+	var failures error // of some of many files, which leaves the remarks and counters of the others of use
+	err = withRemarksFile(cfg, reporter, func() error {
+		if len(jobs) == 1 {
+			return h.Process(jobs[0])
+		}
+		failures = processAll(h, jobs, reporter)
+		return nil
+	})
+	if err == nil && *showStats {
+		reporter.ShowStats()
+	}
+	return cmp.Or(err, failures, reporter.Err())
+}
+
+func (f fileFlags) jobs(inputs []string) (jobs []host.Job, err error) {
+	switch {
+	case f.language != "" && f.language != host.IR && f.language != host.MIR:
+		return nil, fmt.Errorf("-x must be ir or mir, not %q", f.language)
+	case f.output != "" && f.outputDir != "":
+		return nil, errors.New("give either -o or -output-dir, not both")
+	case len(inputs) > 1 && f.outputDir == "" && !f.noOutput:
+		return nil, fmt.Errorf("more than one input needs -output-dir: %s and %s", inputs[0], inputs[1])
+	case len(inputs) == 0:
+		inputs = []string{host.Stdin}
+	}
+	format := host.Automatic
+	if f.text {
+		format = host.Text
+	}
+	for _, input := range inputs {
+		jobs = append(jobs, host.Job{Input: input, Language: f.language, Format: format})
+	}
+	switch {
+	case f.noOutput:
+	case f.outputDir != "":
+		err = host.OutputTo(f.outputDir, jobs)
+	default:
+		jobs[0].Output = cmp.Or(f.output, output.Stdout)
+	}
+	return jobs, err
+}
+
+// processAll reports each failure as it comes, with a progress bar if a terminal is watching.
+func processAll(h *host.Host, jobs []host.Job, reporter *remark.Reporter) error {
+	advance := func() {}
+	if isatty.IsTerminal(os.Stderr.Fd()) && os.Getenv("TERM") != "dumb" {
+		bar := terminal.NewProgress(os.Stderr, len(jobs))
+		defer bar.Close()
+		reporter.Stderr, advance = bar, bar.Advance
+	}
+	failed := 0
+	for job, err := range h.ProcessAll(jobs) {
+		if advance(); err != nil {
+			failed++
+			reporter.Show(complaint(job.Input, err))
+		}
+	}
+	if failed > 0 {
+		return fmt.Errorf("%d of %d files failed", failed, len(jobs))
+	}
+	return nil
+}
+
+// withRemarksFile does some work with the reporter's remarks going to the configured file, if there is one.
+func withRemarksFile(cfg *config.Config, reporter *remark.Reporter, work func() error) error {
 	if cfg.RemarksOutput == "" {
-		return j.run(h)
+		return work()
 	}
 	return output.Write(cfg.RemarksOutput, func(file *output.File) error {
 		remarks := bufio.NewWriter(file)
-		j.reporter.YAML = remarks
-		return cmp.Or(j.run(h), remarks.Flush())
+		reporter.YAML = remarks
+		return cmp.Or(work(), remarks.Flush())
 	})
-}
-
-func (j *job) run(h *host.Host) error {
-	m, err := j.transform(h)
-	if err := cmp.Or(err, j.reporter.Err()); err != nil {
-		return err
-	}
-	if j.stats {
-		j.reporter.ShowStats()
-	}
-	if j.noOutput {
-		return nil
-	}
-	format := host.Automatic
-	if j.text {
-		format = host.Text
-	}
-	return host.WriteFile(j.output, m, format)
-}
-
-// transform reads the input and runs its pipeline.
-func (j *job) transform(h *host.Host) (io.WriterTo, error) {
-	switch {
-	case j.language == "mir", j.language == "" && filepath.Ext(j.input) == ".mir":
-		file, err := h.ReadMachineFile(j.input)
-		if err != nil {
-			return nil, err
-		}
-		return file, h.RunMachine(file)
-	case j.language == "ir", j.language == "":
-		m, err := h.ReadFile(j.input)
-		if err != nil {
-			return nil, err
-		}
-		return m, h.Run(m)
-	}
-	return nil, fmt.Errorf("-x must be ir or mir, not %q", j.language)
 }
 
 func mainUsage() string {
 	var usage strings.Builder
-	usage.WriteString("Usage: passhost [flags] [file]\n\n" +
-		"Runs a pipeline of passes over LLVM 22 IR, from a file or standard input.\n\nOther commands:")
+	usage.WriteString("Usage: passhost [flags] [file...]\n\n" +
+		"Runs a pipeline of passes over LLVM 22 IR, from files or standard input.\n\nOther commands:")
 	for _, c := range commands() {
 		fmt.Fprintf(&usage, "\n  passhost %s %s\t%s", c.name, c.arguments, c.summary)
 	}

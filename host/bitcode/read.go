@@ -89,6 +89,9 @@ type reader struct {
 	addressed map[*ir.Global][]blockUse
 }
 
+// SummaryWarning is the message of the warning about a module that comes with a ThinLTO summary.
+const SummaryWarning = "the ThinLTO summary is not kept; 'opt-22 -module-summary' computes one for the output"
+
 // Read reads and verifies a module. The module refers to data, which must not change afterwards. An error is an [*Error].
 func Read(filename string, data []byte, opts asm.Options) (*ir.Module, error) {
 	r := &reader{

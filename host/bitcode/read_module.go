@@ -77,7 +77,7 @@ func (d *decoder) moduleTable(b bitstream.Block) {
 	case blockSyncScopes:
 		d.syncScopes = d.stringList(b)
 	case blockThinSummary:
-		d.warn("the ThinLTO summary is not kept; 'opt-22 -module-summary' computes one for the output")
+		d.warn(SummaryWarning)
 	}
 }
 

@@ -9,7 +9,9 @@ import (
 // functionStage runs function passes: in parallel batches or, after a plugin has died, alone.
 func (r *run) functionStage(s stage, alone bool) error {
 	functions := r.code.functions()
-	r.warnOfOptNone(s, functions)
+	if !r.ExpectOptNone {
+		r.warnOfOptNone(s, functions)
+	}
 	functions = slices.DeleteFunc(functions, func(f function) bool { return !s.hasWork(f) })
 	if len(functions) == 0 {
 		return nil

@@ -9,16 +9,24 @@ import (
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
+// IRCode is a module as [Code].
+type IRCode interface {
+	Code
+	// Module returns the module, which a step may have replaced.
+	Module() *ir.Module
+}
+
 // IR returns a valid module as code to run a plan on.
-func IR(m *ir.Module) Code { return &irCode{module: m} }
+func IR(m *ir.Module) IRCode { return &irCode{module: m} }
 
 type irCode struct {
 	module  *ir.Module
 	mirrors []*wire.Mirror
 }
 
-func (c *irCode) file() string      { return c.module.ID }
-func (c *irCode) extension() string { return ".ll" }
+func (c *irCode) Module() *ir.Module { return c.module }
+func (c *irCode) file() string       { return c.module.ID }
+func (c *irCode) extension() string  { return ".ll" }
 
 func (c *irCode) accepts(kind pb.Pass_Kind) error {
 	if kind == pb.Pass_MACHINE {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/passhost/passhost/config"
+	"github.com/passhost/passhost/host/opt"
 	"github.com/passhost/passhost/host/pipeline"
 	"github.com/passhost/passhost/host/registry"
 	"github.com/passhost/passhost/sdk/wire"
@@ -26,14 +27,18 @@ type Step struct {
 	Pass     registry.Pass
 	Options  wire.Options
 	Required bool
+	// LLVM is set, instead of Pass, for llvm<PIPELINE>.
+	LLVM *opt.Step
 }
 
-func (s Step) isVerify() bool { return s.Pass.Plugin == nil }
+func (s Step) isVerify() bool { return s.Pass.Plugin == nil && s.LLVM == nil }
 
 // String returns the step as a pipeline would give it, with every option that is set.
 func (s Step) String() string {
 	if s.isVerify() {
 		return "verify"
+	} else if s.LLVM != nil {
+		return "llvm<" + s.LLVM.Pipeline + ">"
 	}
 	name, first, _ := strings.Cut(strings.TrimSuffix(s.Pass.GetName(), ">"), "<")
 	var params []string
@@ -56,15 +61,15 @@ func (s Step) String() string {
 // Start starts, in the background, the plugins that the plan needs.
 func (p Plan) Start() {
 	for _, step := range p {
-		if !step.isVerify() {
+		if step.Pass.Plugin != nil {
 			step.Pass.Plugin.Start()
 		}
 	}
 }
 
 // NewPlan checks a pipeline. Options that it leaves out come from configured, which is by pass and then by option.
-func NewPlan(text config.Setting, plugins *registry.Registry, configured map[string]map[string]config.Setting) (Plan, error) {
-	p := planner{text: text.Value, plugins: plugins.For(text.Origin), configured: map[*pb.Pass]wire.Options{}}
+func NewPlan(text config.Setting, plugins *registry.Registry, llvm opt.Tool, configured map[string]map[string]config.Setting) (Plan, error) {
+	p := planner{text: text.Value, origin: text.Origin, plugins: plugins.For(text.Origin), opt: llvm, configured: map[*pb.Pass]wire.Options{}}
 	if err := p.configure(configured); err != nil {
 		return nil, err
 	}
@@ -80,7 +85,9 @@ func NewPlan(text config.Setting, plugins *registry.Registry, configured map[str
 
 type planner struct {
 	text       string
+	origin     config.Origin
 	plugins    *registry.Registry
+	opt        opt.Tool
 	configured map[*pb.Pass]wire.Options
 	plan       Plan
 }
@@ -165,9 +172,12 @@ func (p *planner) addPass(step pipeline.Step, outer scope) error {
 		p.plan = append(p.plan, Step{})
 		return nil
 	}
+	if step.Name == "llvm" {
+		return p.addLLVM(step, outer)
+	}
 	pass, params, err := p.lookup(step)
 	if err != nil {
-		return err
+		return p.suggestLLVM(step, err)
 	}
 	if outer.inFunction && pass.GetKind() == pb.Pass_MODULE {
 		return fmt.Errorf("%s is a module pass, so it cannot be inside function(...)", pass.GetName())

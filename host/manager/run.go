@@ -20,6 +20,8 @@ type Options struct {
 	VerifyEach bool
 	// SkipFailures leaves a function as it was when a pass that is not required fails on it, and goes on.
 	SkipFailures bool
+	// ExpectOptNone leaves out the warning that a pass did nothing because functions are optnone.
+	ExpectOptNone bool
 }
 
 // ErrReported is the failure of a run in which a pass has reported errors in the input.
@@ -29,14 +31,16 @@ var ErrReported = errors.New("the passes found errors")
 func (p Plan) Run(code Code, options Options) error {
 	for _, step := range p {
 		if err := code.accepts(step.Pass.GetKind()); err != nil && !step.isVerify() {
-			return fmt.Errorf("cannot run %s on %s: %w", step.Pass.GetName(), code.file(), err)
+			return fmt.Errorf("cannot run %s on %s: %w", cmp.Or(step.Pass.GetName(), step.String()), code.file(), err)
 		}
 	}
 	r := &run{Options: options, code: code, peers: map[*registry.Plugin]peer{}}
 	defer r.close()
 	for _, stage := range p.stages(options.VerifyEach) {
 		runStage := r.functionStage
-		if stage[0].Pass.GetKind() == pb.Pass_MODULE {
+		if stage[0].LLVM != nil {
+			runStage = r.llvmStage
+		} else if stage[0].Pass.GetKind() == pb.Pass_MODULE {
 			runStage = r.moduleStage
 		}
 		if err := runStage(stage, false); err != nil {
@@ -49,14 +53,14 @@ func (p Plan) Run(code Code, options Options) error {
 	return nil
 }
 
-// A stage is the steps of one trip to a plugin: a module pass, or function passes in a row.
+// A stage is the steps of one trip to a plugin: a module pass, or function passes in a row. A trip to opt is a stage too.
 type stage []Step
 
 func (s stage) plugin() *registry.Plugin { return s[0].Pass.Plugin }
 
 func (p Plan) stages(oneStepEach bool) (stages []stage) {
 	joins := func(a, b Step) bool {
-		return !oneStepEach && a.Pass.Plugin == b.Pass.Plugin &&
+		return !oneStepEach && b.LLVM == nil && a.Pass.Plugin == b.Pass.Plugin &&
 			a.Pass.GetKind() == b.Pass.GetKind() && a.Pass.GetKind() != pb.Pass_MODULE
 	}
 	for i, step := range p {

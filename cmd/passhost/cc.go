@@ -1,0 +1,28 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/passhost/passhost/host/cc"
+	"github.com/passhost/passhost/host/remark"
+)
+
+// wrapCompiler takes the flags before the compiler's name. All that follows is the compiler's.
+func wrapCompiler(ctx context.Context, args []string) error {
+	reporter := &remark.Reporter{Stderr: os.Stderr}
+	f := newFlags("Usage: passhost cc [flags] clang [arguments]\n\nCompiles as clang does, through the target's pipeline.")
+	f.addRemarkFlags(reporter)
+	if err := f.Parse(args); err != nil {
+		return f.explain(err)
+	}
+	if f.NArg() == 0 {
+		return errors.New("name the compiler, as in: passhost cc clang -c main.c")
+	}
+	options, err := f.hostOptions(reporter)
+	if err != nil {
+		return err
+	}
+	return withRemarksFile(options.Config, reporter, func() error { return cc.Run(ctx, options, f.Args()) })
+}
