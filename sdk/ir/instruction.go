@@ -44,7 +44,7 @@ func (m mode) get(f modeField) uint32 { return uint32(m) >> f.shift & (1<<f.widt
 func (in *Instruction) setMode(f modeField, value uint32) {
 	mask := mode(1<<f.width-1) << f.shift
 	in.mode = in.mode&^mask | mode(value)<<f.shift&mask
-	in.fn.changed = true
+	in.edited()
 }
 
 // extra holds what few instructions have.
@@ -63,6 +63,9 @@ func (in *Instruction) editExtra() *extra {
 }
 
 func (in *Instruction) local() *local { return &in.localValue }
+
+// edited records a change to in, unless it is in no block: a pass may try out instructions for nothing.
+func (in *Instruction) edited() { in.fn.changed = in.fn.changed || in.block != nil }
 
 // touch records a change to in's place or operands.
 func (in *Instruction) touch() {
@@ -179,7 +182,8 @@ func (in *Instruction) SetOperand(i int, v Value) {
 }
 
 func (in *Instruction) setOperand(i int, v Value) {
-	in.operands[i], in.fn.changed = v, true
+	in.operands[i] = v
+	in.edited()
 	if _, isEdge := v.(*Block); isEdge {
 		in.touch()
 	}
@@ -253,7 +257,8 @@ func (in *Instruction) SetFlags(flags Flags) {
 		flags |= NUSW
 	}
 	if flags != in.flags {
-		in.flags, in.fn.changed = flags, true
+		in.flags = flags
+		in.edited()
 	}
 }
 
