@@ -15,7 +15,7 @@ import (
 
 // Serve runs the program as a plugin. It is all that main has to call.
 func Serve(p Plugin) {
-	wire.TuneCollector()
+	wire.TuneHeap(0)
 	go explainHang()
 	wire.Serve(p.Service().Serve)
 }

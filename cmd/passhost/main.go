@@ -46,7 +46,7 @@ func commands() []command {
 
 func main() {
 	host.ServeBundled(bundled...)
-	wire.TuneCollector()
+	wire.TuneHeap(sizeOfFiles(os.Args[1:]))
 
 	run, args := optimize, os.Args[1:]
 	for _, c := range commands() {
@@ -62,6 +62,16 @@ func main() {
 		fmt.Fprint(os.Stderr, complaint("passhost", err))
 		os.Exit(1)
 	}
+}
+
+// sizeOfFiles returns the bytes in the files that the arguments name, as a guess at the size of the job.
+func sizeOfFiles(args []string) (total int64) {
+	for i, arg := range args {
+		if info, err := os.Stat(arg); err == nil && (i == 0 || args[i-1] != "-o") {
+			total += info.Size()
+		}
+	}
+	return total
 }
 
 // exitOnSignal leaves no temporary file behind. Plugins end when the host does.

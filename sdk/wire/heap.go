@@ -1,0 +1,28 @@
+package wire
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+const (
+	youngHeap  = 96 << 20 // how far the heap grows before its first collection
+	largeInput = 1 << 20  // from here on, huge pages save more than asking for them costs
+)
+
+// TuneHeap suits the heap to a short-lived process in which nearly all that is
+// allocated stays live. It spares it the many collections of a small heap and, if
+// it is known to have a large input, most of its page faults. The usual pace holds
+// after the first collection. GOGC overrides it.
+func TuneHeap(inputBytes int64) {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	const smallestGoal = 4 << 20 // at 100 percent
+	usual := debug.SetGCPercent(100 * youngHeap / smallestGoal)
+	if inputBytes >= largeInput {
+		useHugePages(youngHeap - smallestGoal)
+	}
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
