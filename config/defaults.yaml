@@ -33,7 +33,7 @@ targets:
 
   dxil:
     triples: [dxil*]
-    pipeline: mem2reg,dce
+    pipeline: dxil-data-scalarization,required(scalarizer<load-store>),dxil-flatten-arrays,dxil-verify
     machine_pipeline: ""
     cost_model: dxil
     data_layouts:

@@ -8,4 +8,5 @@ import "github.com/passhost/passhost/sdk"
 var Plugin = sdk.Plugin{
 	Name:    "dxil",
 	Version: "1.0.0",
+	Passes:  sdk.Passes{dataScalarization, flattenArrays, verify},
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func TestGolden(t *testing.T) {
-	for _, pass := range []*sdk.FunctionPass{dce, expandConstexpr, instnamer, instsimplify, mem2reg, simplifycfg} {
+	for _, pass := range []*sdk.FunctionPass{dce, expandConstexpr, instnamer, instsimplify, mem2reg, scalarizer, simplifycfg} {
 		t.Run(pass.Name, func(t *testing.T) { passtest.Golden(t, filepath.Join("testdata", pass.Name), pass) })
 	}
 }
