@@ -19,6 +19,9 @@ var jobs = []job{
 	textPasses("mem2reg", large),
 	textPasses("instnamer", large), // changes every function, so the process boundary costs its most
 	{name: "riscv-copyelim", inputs: machineInputs, tool: "llc", theirs: []string{"-run-pass=riscv-copyelim"}, ours: []string{"-passes=riscv-copyelim"}},
+	textPasses("scalarizer", large),
+	// opt has no DirectX passes here, so it does only one step of the four.
+	{name: "dxil pipeline", inputs: []string{"tiles-O3.ll"}, tool: "opt", theirs: []string{"-S", "-passes=scalarizer<load-store>"}, ours: []string{"-S"}},
 	textPasses("verify", small),
 	textPasses("mem2reg", small), // start-up with one plugin
 }
