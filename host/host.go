@@ -32,6 +32,8 @@ type Options struct {
 	CacheDir string
 	// Reporter receives warnings, remarks and counters.
 	Reporter *remark.Reporter
+	// Observers watch each run of a pipeline.
+	Observers []manager.Observer
 	// Logger receives the logs of the host and its plugins.
 	Logger hclog.Logger
 	// ExpectOptNone leaves out the warning that a pass did nothing because functions are optnone.
@@ -47,6 +49,7 @@ type Host struct {
 	opt      opt.Tool
 	plans    *planCache
 
+	observers     []manager.Observer
 	expectOptNone bool
 }
 
@@ -84,6 +87,7 @@ func newHost(ctx context.Context, options Options) (_ *Host, err error) {
 		log:      cmp.Or(options.Logger, hclog.NewNullLogger()),
 		plans:    &planCache{byKey: map[planKey]manager.Plan{}},
 
+		observers:     options.Observers,
 		expectOptNone: options.ExpectOptNone,
 	}
 	if h.config == nil {
@@ -172,6 +176,7 @@ func (h *Host) run(code manager.Code, triple string, machine bool) error {
 	return plan.Run(code, manager.Options{
 		Target:        &pb.Target{Cpu: h.config.CPU, Features: h.config.Features},
 		Reporter:      h.reporter,
+		Observers:     h.observers,
 		VerifyEach:    h.config.VerifyEach,
 		SkipFailures:  h.config.OnFailure == "skip",
 		ExpectOptNone: h.expectOptNone,

@@ -52,7 +52,9 @@ func (s *session) runMachine(request *pb.RunMachine) (*pb.Results, error) {
 			return machineChanges(text, f.String()), nil
 		}))
 	}
-	results.Counters = countersOf(steps)
+	for _, step := range steps {
+		step.tally(results)
+	}
 	return results, nil
 }
 

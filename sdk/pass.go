@@ -3,6 +3,7 @@ package sdk
 import (
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -23,6 +24,7 @@ type Pass struct {
 	function anyFunction // the one being worked on, if this is not a module pass
 	counters []*pb.Counter
 	notes    []*pb.Note
+	elapsed  time.Duration // inside the pass, if the host wants to know
 }
 
 // A Target is the machine that a module is compiled for.

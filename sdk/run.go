@@ -3,6 +3,7 @@ package sdk
 import (
 	"fmt"
 	"runtime/debug"
+	"time"
 
 	"github.com/passhost/passhost/sdk/ir"
 	"github.com/passhost/passhost/sdk/wire"
@@ -38,6 +39,15 @@ type readyStep[F anyFunction] struct {
 	run func(*Pass, F) error
 }
 
+func (s readyStep[F]) timed(f F) error {
+	if s.step.GetWantTime() {
+		defer s.addTimeSince(time.Now())
+	}
+	return s.run(s.Pass, f)
+}
+
+func (p *Pass) addTimeSince(start time.Time) { p.elapsed += time.Since(start) }
+
 // anyFunction is a function of either level of IR.
 type anyFunction interface{ Name() string }
 
@@ -50,7 +60,7 @@ func runSteps[F anyFunction](steps []readyStep[F], f F, optNone bool, changes fu
 			continue
 		}
 		last, step.function = step.Pass, f
-		if !step.attempt(outcome, func() error { return step.run(step.Pass, f) }) {
+		if !step.attempt(outcome, func() error { return step.timed(f) }) {
 			return outcome
 		}
 	}
@@ -63,11 +73,12 @@ func runSteps[F anyFunction](steps []readyStep[F], f F, optNone bool, changes fu
 	return outcome
 }
 
-func countersOf[F anyFunction](steps []readyStep[F]) (counters []*pb.Counter) {
-	for _, step := range steps {
-		counters = append(counters, step.counters...)
+// tally adds the pass's counters and time to results.
+func (p *Pass) tally(results *pb.Results) {
+	results.Counters = append(results.Counters, p.counters...)
+	if p.step.GetWantTime() {
+		results.Timing = &pb.Timing{Steps: append(results.GetTiming().GetSteps(), p.elapsed.Nanoseconds())}
 	}
-	return counters
 }
 
 func (s *session) runFunctions(mirror *ir.Link, request *pb.RunFunctions, batch []ir.Definition) (*pb.Results, error) {
@@ -87,7 +98,9 @@ func (s *session) runFunctions(mirror *ir.Link, request *pb.RunFunctions, batch 
 		results.Outcomes = append(results.Outcomes, outcome)
 		f.Discard()
 	}
-	results.Counters = countersOf(steps)
+	for _, step := range steps {
+		step.tally(results)
+	}
 	if s.strict || worthChecking(mirror.Module(), batch) {
 		return results, mirror.CheckUnedited()
 	}
@@ -135,12 +148,16 @@ func (s *session) runModule(mirror *ir.Link, request *pb.RunModule) (*pb.Results
 	m, outcome := mirror.Module(), new(pb.Outcome)
 	pass := s.newPass(request.GetStep(), 0, m.Triple, request.GetTarget())
 	pass.attempt(outcome, func() error {
-		if err := declared.Run(pass, m); err != nil {
+		start := time.Now()
+		err := declared.Run(pass, m)
+		if pass.addTimeSince(start); err != nil {
 			return err
 		}
 		m.ListDeclarations()
 		outcome.Changes = wire.ToProto(mirror.Encode((*ir.Encoder).Module))
 		return nil
 	})
-	return &pb.Results{Outcomes: []*pb.Outcome{outcome}, Counters: pass.counters}, nil
+	results := &pb.Results{Outcomes: []*pb.Outcome{outcome}}
+	pass.tally(results)
+	return results, nil
 }

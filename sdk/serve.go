@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -67,7 +68,7 @@ func (s *session) Decode(envelope *pb.Envelope) (*ir.Decoded, error) {
 
 // Serve implements [wire.Handler].
 func (s *session) Serve(request wire.Message) {
-	response := new(pb.Response)
+	start, response := time.Now(), new(pb.Response)
 	var results *pb.Results
 	var err error
 	switch kind := request.GetRequest().GetKind().(type) {
@@ -96,6 +97,9 @@ func (s *session) Serve(request wire.Message) {
 	if err != nil {
 		s.conn.Refuse(request, err)
 		return
+	}
+	if timing := results.GetTiming(); timing != nil {
+		timing.Start, timing.End = start.UnixNano(), time.Now().UnixNano()
 	}
 	if results != nil {
 		response.Kind = &pb.Response_Results{Results: results}

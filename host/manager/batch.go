@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/passhost/passhost/sdk/wire"
 	"github.com/passhost/passhost/sdk/wire/pb"
@@ -14,12 +15,14 @@ import (
 type batch struct {
 	functions []function
 	results   []wire.Result // nil if it was not sent, or was lost
-	counters  []*pb.Counter
+	trip      Trip
 	lost      error // the plugin died, or broke the protocol
 }
 
 func (b *batch) send(to peer, request *pb.RunFunctions) {
-	b.results, b.counters, b.lost = to.runFunctions(request, b.functions)
+	b.trip = Trip{Process: to.client, Functions: len(b.functions), Start: time.Now()}
+	b.results, b.trip.Tally, b.lost = to.runFunctions(request, b.functions)
+	b.trip.End = time.Now()
 }
 
 // err returns the first thing that went wrong.

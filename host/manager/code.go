@@ -11,6 +11,8 @@ import (
 type Code interface {
 	// file returns the name by which messages know the code.
 	file() string
+	// view returns the code as observers see it.
+	view() View
 	// accepts says why a kind of pass cannot run on the code, if it cannot.
 	accepts(pb.Pass_Kind) error
 	// functions returns the definitions, in order.
@@ -28,6 +30,7 @@ type Code interface {
 // A function is one definition in some [Code].
 type function interface {
 	Name() string
+	view() Function
 	// size returns the bytes that it takes on the wire.
 	size() int
 	isOptNone() bool
@@ -37,8 +40,8 @@ type function interface {
 // A session is one plugin process's hold on some [Code].
 type session interface {
 	// runFunctions makes one trip. It may be called from several goroutines, and stores nothing.
-	runFunctions(*pb.RunFunctions, []function) ([]wire.Result, []*pb.Counter, error)
+	runFunctions(*pb.RunFunctions, []function) ([]wire.Result, wire.Tally, error)
 	// runModule runs a module pass, and applies its edit.
-	runModule(*pb.RunModule) (wire.Result, []*pb.Counter, error)
+	runModule(*pb.RunModule) (wire.Result, wire.Tally, error)
 	Close() error
 }

@@ -12,7 +12,7 @@ func (r *run) functionStage(s stage, alone bool) error {
 	if !r.ExpectOptNone {
 		r.warnOfOptNone(s, functions)
 	}
-	functions = slices.DeleteFunc(functions, func(f function) bool { return !s.hasWork(f) })
+	functions = slices.DeleteFunc(r.allowed(functions), func(f function) bool { return !s.hasWork(f) })
 	if len(functions) == 0 {
 		return nil
 	}
@@ -57,7 +57,7 @@ func (r *run) findCulprit(s stage, cause error, died bool) error {
 // commit reports on the batches in order and, unless that ends the run, stores their bodies.
 func (r *run) commit(s stage, batches []*batch) error {
 	for _, b := range batches {
-		r.count(s, b.counters)
+		r.count(s, b.trip)
 		for i, result := range b.results {
 			if r.report(s, result.Notes); result.Err == nil {
 				continue

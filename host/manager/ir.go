@@ -28,6 +28,8 @@ func (c *irCode) Module() *ir.Module { return c.module }
 func (c *irCode) file() string       { return c.module.ID }
 func (c *irCode) extension() string  { return ".ll" }
 
+func (c *irCode) view() View { return View{Name: c.file(), Module: c.module} }
+
 func (c *irCode) accepts(kind pb.Pass_Kind) error {
 	if kind == pb.Pass_MACHINE {
 		return errors.New("it works on machine IR, which is read from a .mir file or with -x mir")
@@ -110,12 +112,14 @@ func (f irFunction) size() int                     { return f.Body().Size() }
 func (f irFunction) isOptNone() bool               { return f.HasAttr(ir.AttrOptNone) }
 func (f irFunction) hasWorkFor(pass *pb.Pass) bool { return wire.HasWork(pass, f.Global) }
 
+func (f irFunction) view() Function { return Function{IR: f.Global} }
+
 type irSession struct {
 	*wire.Mirror
 	code *irCode
 }
 
-func (s irSession) runFunctions(request *pb.RunFunctions, functions []function) ([]wire.Result, []*pb.Counter, error) {
+func (s irSession) runFunctions(request *pb.RunFunctions, functions []function) ([]wire.Result, wire.Tally, error) {
 	globals := make([]*ir.Global, len(functions))
 	for i, f := range functions {
 		globals[i] = f.(irFunction).Global
@@ -123,7 +127,7 @@ func (s irSession) runFunctions(request *pb.RunFunctions, functions []function) 
 	return s.RunFunctions(request, globals)
 }
 
-func (s irSession) runModule(request *pb.RunModule) (wire.Result, []*pb.Counter, error) {
+func (s irSession) runModule(request *pb.RunModule) (wire.Result, wire.Tally, error) {
 	defer s.code.globalsChanged()
 	return s.RunModule(request)
 }

@@ -19,6 +19,8 @@ func (c machineCode) file() string      { return c.Name }
 func (c machineCode) extension() string { return ".mir" }
 func (c machineCode) stored()           {}
 
+func (c machineCode) view() View { return View{Name: c.Name, Machine: c.File} }
+
 func (c machineCode) accepts(kind pb.Pass_Kind) error {
 	if kind != pb.Pass_MACHINE {
 		return errors.New("it works on IR, and the input is machine IR")
@@ -47,6 +49,8 @@ func (f machineFunction) size() int                { return len(f.Text) }
 func (f machineFunction) isOptNone() bool          { return f.Attrs.Has(ir.AttrOptNone) }
 func (f machineFunction) hasWorkFor(*pb.Pass) bool { return true }
 
+func (f machineFunction) view() Function { return Function{Machine: f.Function} }
+
 type machineSession struct {
 	client *wire.Client
 	file   *mirfile.File
@@ -54,11 +58,11 @@ type machineSession struct {
 
 func (machineSession) Close() error { return nil }
 
-func (machineSession) runModule(*pb.RunModule) (wire.Result, []*pb.Counter, error) {
-	return wire.Result{}, nil, errors.ErrUnsupported
+func (machineSession) runModule(*pb.RunModule) (wire.Result, wire.Tally, error) {
+	return wire.Result{}, wire.Tally{}, errors.ErrUnsupported
 }
 
-func (s machineSession) runFunctions(request *pb.RunFunctions, functions []function) ([]wire.Result, []*pb.Counter, error) {
+func (s machineSession) runFunctions(request *pb.RunFunctions, functions []function) ([]wire.Result, wire.Tally, error) {
 	batch := make([]*mirfile.Function, len(functions))
 	for i, f := range functions {
 		batch[i] = f.(machineFunction).Function

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/passhost/passhost/host/registry"
 	"github.com/passhost/passhost/host/remark"
@@ -18,6 +19,8 @@ type Options struct {
 	Reporter *remark.Reporter
 	// VerifyEach makes each pass return to the host, which verifies it, before the next runs.
 	VerifyEach bool
+	// Observers watch the run.
+	Observers []Observer
 	// SkipFailures leaves a function as it was when a pass that is not required fails on it, and goes on.
 	SkipFailures bool
 	// ExpectOptNone leaves out the warning that a pass did nothing because functions are optnone.
@@ -36,14 +39,15 @@ func (p Plan) Run(code Code, options Options) error {
 	}
 	r := &run{Options: options, code: code, peers: map[*registry.Plugin]peer{}}
 	defer r.close()
-	for _, stage := range p.stages(options.VerifyEach) {
+	r.startWatches(p)
+	for _, stage := range p.stages(options.VerifyEach || r.needs&EachStep != 0) {
 		runStage := r.functionStage
 		if stage[0].LLVM != nil {
 			runStage = r.llvmStage
 		} else if stage[0].Pass.GetKind() == pb.Pass_MODULE {
 			runStage = r.moduleStage
 		}
-		if err := runStage(stage, false); err != nil {
+		if err := r.watched(stage, runStage); err != nil {
 			return err
 		}
 		if r.sawErrors {
@@ -78,6 +82,7 @@ func (p Plan) stages(oneStepEach bool) (stages []stage) {
 // A run is a plan at work on one module.
 type run struct {
 	Options
+	watching
 	code      Code
 	peers     map[*registry.Plugin]peer
 	sawErrors bool
@@ -115,6 +120,10 @@ func (r *run) steps(s stage) []*pb.Step {
 	for i, step := range s {
 		steps[i] = &pb.Step{Pass: step.Pass.GetName(), Options: step.Options, Required: step.Required}
 		steps[i].WantPassed, steps[i].WantMissed = r.Reporter.Wants(step.Pass.GetName())
+		if r.needs&Remarks != 0 {
+			steps[i].WantPassed, steps[i].WantMissed = true, true
+		}
+		steps[i].WantTime = r.needs&Times != 0
 	}
 	return steps
 }
@@ -123,14 +132,20 @@ func (r *run) steps(s stage) []*pb.Step {
 func (s stage) passName(step uint32) string { return s[min(int(step), len(s)-1)].Pass.GetName() }
 
 func (r *run) report(s stage, notes []*pb.Note) {
+	if r.current != nil {
+		r.current.Notes = append(r.current.Notes, notes...)
+	}
 	for _, note := range notes {
 		r.Reporter.Note(r.code.file(), s.passName(note.GetStep()), note)
 	}
 	r.sawErrors = r.sawErrors || slices.ContainsFunc(notes, func(note *pb.Note) bool { return note.GetKind() == pb.Note_ERROR })
 }
 
-func (r *run) count(s stage, counters []*pb.Counter) {
-	for _, counter := range counters {
+func (r *run) count(s stage, trip Trip) {
+	if trip.Steps = s; r.current != nil {
+		r.current.Trips = append(r.current.Trips, trip)
+	}
+	for _, counter := range trip.Counters {
 		r.Reporter.Count(remark.Counter{Pass: s.passName(counter.GetStep()), Name: counter.GetName()}, counter.GetValue())
 	}
 }
@@ -143,7 +158,9 @@ func (r *run) moduleStage(s stage, alone bool) error {
 		done()
 		return err
 	}
-	result, counters, lost := peer.runModule(&pb.RunModule{Step: r.steps(s)[0], Target: r.Target})
+	start := time.Now()
+	result, tally, lost := peer.runModule(&pb.RunModule{Step: r.steps(s)[0], Target: r.Target})
+	trip := Trip{Tally: tally, Process: peer.client, Start: start, End: time.Now()}
 	if lost != nil {
 		s.plugin().Abandon(peer.client)
 	}
@@ -154,6 +171,6 @@ func (r *run) moduleStage(s stage, alone bool) error {
 	if err := cmp.Or(lost, result.Err); err != nil {
 		return r.fail(s[0], nil, err)
 	}
-	r.count(s, counters)
+	r.count(s, trip)
 	return nil
 }

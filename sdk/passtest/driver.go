@@ -86,19 +86,19 @@ func isMachine(passes sdk.Passes) bool {
 
 func (d *driver) run(pass *pb.Pass, step *pb.Step) error {
 	if pass.GetKind() == pb.Pass_MODULE {
-		result, counters, err := d.mirror.RunModule(&pb.RunModule{Step: step})
-		d.count(counters)
+		result, tally, err := d.mirror.RunModule(&pb.RunModule{Step: step})
+		d.count(tally.Counters)
 		return errors.Join(err, d.take(result))
 	}
 	request := &pb.RunFunctions{Steps: []*pb.Step{step}}
 	if d.machine != nil {
-		results, counters, err := d.client.RunMachine(request, d.machine, d.machine.Functions)
-		d.count(counters)
+		results, tally, err := d.client.RunMachine(request, d.machine, d.machine.Functions)
+		d.count(tally.Counters)
 		return errors.Join(err, d.store(results, func(i int) string { return d.machine.Functions[i].Name }))
 	}
 	functions := slices.DeleteFunc(slices.Collect(d.module.Definitions()), func(g *ir.Global) bool { return !wire.HasWork(pass, g) })
-	results, counters, err := d.mirror.RunFunctions(request, functions)
-	d.count(counters)
+	results, tally, err := d.mirror.RunFunctions(request, functions)
+	d.count(tally.Counters)
 	err = errors.Join(err, d.store(results, func(i int) string { return functions[i].Name() }))
 	if d.module.ListDeclarations() {
 		d.mirror.GlobalsChanged()

@@ -7,17 +7,17 @@ import (
 )
 
 // RunMachine is [Mirror.RunFunctions] for machine passes. It needs no mirror, since each function carries all that a pass may know of it.
-func (c *Client) RunMachine(request *pb.RunFunctions, file *mirfile.File, functions []*mirfile.Function) ([]Result, []*pb.Counter, error) {
+func (c *Client) RunMachine(request *pb.RunFunctions, file *mirfile.File, functions []*mirfile.Function) ([]Result, Tally, error) {
 	run := &pb.RunMachine{Steps: request.GetSteps(), Target: request.GetTarget(), Triple: []byte(file.Module.Triple)}
 	for _, f := range functions {
 		run.Functions = append(run.Functions, machineFunction(f))
 	}
 	reply, err := c.run(0, &pb.Request{Kind: &pb.Request_RunMachine{RunMachine: run}}, nil, len(functions))
 	if err != nil {
-		return nil, nil, err
+		return nil, Tally{}, err
 	}
 	results := make([]Result, len(functions))
-	for i, outcome := range reply.GetOutcomes() {
+	for i, outcome := range reply.outcomes {
 		results[i] = newResult(outcome, func(changes *pb.Records) (func(), error) {
 			text := string(changes.GetText())
 			return func() { functions[i].Text = text }, functions[i].Accept(text)
@@ -28,7 +28,7 @@ func (c *Client) RunMachine(request *pb.RunFunctions, file *mirfile.File, functi
 			}
 		}
 	}
-	return results, reply.GetCounters(), nil
+	return results, reply.Tally, nil
 }
 
 func machineFunction(f *mirfile.Function) *pb.MachineFunction {

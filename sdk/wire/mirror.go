@@ -58,7 +58,7 @@ func (m *Mirror) answer(request Message, entity uint32) {
 }
 
 // call sends a request with the bodies of functions.
-func (m *Mirror) call(request *pb.Request, functions []*ir.Global, outcomes int) (*pb.Results, error) {
+func (m *Mirror) call(request *pb.Request, functions []*ir.Global, outcomes int) (*runReply, error) {
 	return m.client.run(m.id, request, func() ir.Records {
 		return m.link.Encode(func(e *ir.Encoder) {
 			if !m.synced {
@@ -98,13 +98,13 @@ func HasWork(pass *pb.Pass, g *ir.Global) bool {
 // RunFunctions runs function passes on a batch of functions, and returns a result
 // for each. It may be called from several goroutines. It changes no function: when
 // all batches are back, the caller stores the new bodies and lists new declarations.
-func (m *Mirror) RunFunctions(run *pb.RunFunctions, functions []*ir.Global) ([]Result, []*pb.Counter, error) {
+func (m *Mirror) RunFunctions(run *pb.RunFunctions, functions []*ir.Global) ([]Result, Tally, error) {
 	reply, err := m.call(&pb.Request{Kind: &pb.Request_RunFunctions{RunFunctions: run}}, functions, len(functions))
 	if err != nil {
-		return nil, nil, err
+		return nil, Tally{}, err
 	}
 	results := make([]Result, len(functions))
-	for i, outcome := range reply.GetOutcomes() {
+	for i, outcome := range reply.outcomes {
 		results[i] = m.result(outcome, func(decoded *ir.Decoded) (func(), error) {
 			if len(decoded.Bodies) != 1 || decoded.Bodies[0].Global != functions[i] || decoded.Module != nil {
 				return nil, errors.New("a function pass may change its own function only")
@@ -113,7 +113,7 @@ func (m *Mirror) RunFunctions(run *pb.RunFunctions, functions []*ir.Global) ([]R
 			return func() { functions[i].SetBody(body) }, err
 		})
 	}
-	return results, reply.GetCounters(), nil
+	return results, reply.Tally, nil
 }
 
 // verifiedBody packs the body anew, so that nothing of the plugin's encoding is kept.
@@ -152,18 +152,18 @@ func keepsAddressedBlocks(f *ir.Function) error {
 }
 
 // RunModule runs a module pass, and applies its edit if the module is valid afterwards.
-func (m *Mirror) RunModule(run *pb.RunModule) (Result, []*pb.Counter, error) {
+func (m *Mirror) RunModule(run *pb.RunModule) (Result, Tally, error) {
 	reply, err := m.call(&pb.Request{Kind: &pb.Request_RunModule{RunModule: run}}, nil, 1)
 	m.GlobalsChanged() // whatever happened, the pass has had its way with the plugin's copy
 	if err != nil {
-		return Result{}, nil, err
+		return Result{}, Tally{}, err
 	}
-	return m.result(reply.GetOutcomes()[0], func(decoded *ir.Decoded) (func(), error) {
+	return m.result(reply.outcomes[0], func(decoded *ir.Decoded) (func(), error) {
 		if decoded.Module == nil {
 			return nil, errors.New("the changes lack the module")
 		}
 		m.editing.Lock()
 		defer m.editing.Unlock()
 		return nil, decoded.Module.Apply(decoded.Bodies, verify.Module)
-	}), reply.GetCounters(), nil
+	}), reply.Tally, nil
 }

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/passhost/passhost/sdk/ir"
 	"github.com/passhost/passhost/sdk/wire/pb"
@@ -14,6 +15,15 @@ type Result struct {
 	Notes []*pb.Note
 	// Err is a [*PassError] or an [*InvalidError]. Nothing has changed if it is set.
 	Err error
+}
+
+// A Tally is what a reply says of a request as a whole.
+type Tally struct {
+	Counters []*pb.Counter
+	// Timing is the plugin's own account, if a step asked for it. It is unchecked.
+	Timing *pb.Timing
+	// Received is when the reply came, before the host verified it.
+	Received time.Time
 }
 
 // A PassError is a pass that returned an error or panicked.
@@ -32,8 +42,13 @@ func (e *InvalidError) Error() string { return "it returned invalid IR: " + e.Er
 
 func (e *InvalidError) Unwrap() error { return e.Err }
 
+type runReply struct {
+	Tally
+	outcomes []*pb.Outcome
+}
+
 // run makes a request to run passes, and returns results with the expected number of outcomes.
-func (c *Client) run(module uint32, request *pb.Request, attach Attach, outcomes int) (*pb.Results, error) {
+func (c *Client) run(module uint32, request *pb.Request, attach Attach, outcomes int) (*runReply, error) {
 	reply, err := c.conn.Call(module, request, attach)
 	if err != nil {
 		return nil, err
@@ -42,7 +57,7 @@ func (c *Client) run(module uint32, request *pb.Request, attach Attach, outcomes
 	if got := len(results.GetOutcomes()); got != outcomes {
 		return nil, fmt.Errorf("it returned %d outcomes, not %d", got, outcomes)
 	}
-	return results, nil
+	return &runReply{Tally{results.GetCounters(), results.GetTiming(), time.Now()}, results.GetOutcomes()}, nil
 }
 
 // newResult reads an outcome. It asks accept to check any changes, and for the way to store them.

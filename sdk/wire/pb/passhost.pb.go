@@ -181,7 +181,7 @@ func (x Note_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Note_Kind.Descriptor instead.
 func (Note_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{23, 0}
+	return file_passhost_proto_rawDescGZIP(), []int{24, 0}
 }
 
 // An Envelope is a request, or the response to one.
@@ -1051,8 +1051,10 @@ type Step struct {
 	// Run on optnone functions too.
 	Required bool `protobuf:"varint,3,opt,name=required,proto3" json:"required,omitempty"`
 	// Which remarks the user will see.
-	WantPassed    bool `protobuf:"varint,4,opt,name=want_passed,json=wantPassed,proto3" json:"want_passed,omitempty"`
-	WantMissed    bool `protobuf:"varint,5,opt,name=want_missed,json=wantMissed,proto3" json:"want_missed,omitempty"`
+	WantPassed bool `protobuf:"varint,4,opt,name=want_passed,json=wantPassed,proto3" json:"want_passed,omitempty"`
+	WantMissed bool `protobuf:"varint,5,opt,name=want_missed,json=wantMissed,proto3" json:"want_missed,omitempty"`
+	// Asks for a Timing in the Results. The steps of a request all set it, or none does.
+	WantTime      bool `protobuf:"varint,10,opt,name=want_time,json=wantTime,proto3" json:"want_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1118,6 +1120,13 @@ func (x *Step) GetWantPassed() bool {
 func (x *Step) GetWantMissed() bool {
 	if x != nil {
 		return x.WantMissed
+	}
+	return false
+}
+
+func (x *Step) GetWantTime() bool {
+	if x != nil {
+		return x.WantTime
 	}
 	return false
 }
@@ -1551,6 +1560,7 @@ type Results struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Outcomes      []*Outcome             `protobuf:"bytes,1,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
 	Counters      []*Counter             `protobuf:"bytes,2,rep,name=counters,proto3" json:"counters,omitempty"`
+	Timing        *Timing                `protobuf:"bytes,10,opt,name=timing,proto3" json:"timing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1599,6 +1609,76 @@ func (x *Results) GetCounters() []*Counter {
 	return nil
 }
 
+func (x *Results) GetTiming() *Timing {
+	if x != nil {
+		return x.Timing
+	}
+	return nil
+}
+
+// A Timing says how a plugin spent its time on a request, in nanoseconds.
+type Timing struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// When it began and ended, since the Unix epoch.
+	Start int64 `protobuf:"varint,1,opt,name=start,proto3" json:"start,omitempty"`
+	End   int64 `protobuf:"varint,2,opt,name=end,proto3" json:"end,omitempty"`
+	// The time inside each step, over all functions.
+	Steps         []int64 `protobuf:"varint,3,rep,packed,name=steps,proto3" json:"steps,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Timing) Reset() {
+	*x = Timing{}
+	mi := &file_passhost_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Timing) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Timing) ProtoMessage() {}
+
+func (x *Timing) ProtoReflect() protoreflect.Message {
+	mi := &file_passhost_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Timing.ProtoReflect.Descriptor instead.
+func (*Timing) Descriptor() ([]byte, []int) {
+	return file_passhost_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *Timing) GetStart() int64 {
+	if x != nil {
+		return x.Start
+	}
+	return 0
+}
+
+func (x *Timing) GetEnd() int64 {
+	if x != nil {
+		return x.End
+	}
+	return 0
+}
+
+func (x *Timing) GetSteps() []int64 {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
 // An Outcome is what became of one function or module.
 type Outcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1613,7 +1693,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_passhost_proto_msgTypes[20]
+	mi := &file_passhost_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1625,7 +1705,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[20]
+	mi := &file_passhost_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1638,7 +1718,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{20}
+	return file_passhost_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Outcome) GetChanges() *Records {
@@ -1675,7 +1755,7 @@ type Failure struct {
 
 func (x *Failure) Reset() {
 	*x = Failure{}
-	mi := &file_passhost_proto_msgTypes[21]
+	mi := &file_passhost_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1687,7 +1767,7 @@ func (x *Failure) String() string {
 func (*Failure) ProtoMessage() {}
 
 func (x *Failure) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[21]
+	mi := &file_passhost_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1700,7 +1780,7 @@ func (x *Failure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Failure.ProtoReflect.Descriptor instead.
 func (*Failure) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{21}
+	return file_passhost_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Failure) GetStep() uint32 {
@@ -1735,7 +1815,7 @@ type Counter struct {
 
 func (x *Counter) Reset() {
 	*x = Counter{}
-	mi := &file_passhost_proto_msgTypes[22]
+	mi := &file_passhost_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1747,7 +1827,7 @@ func (x *Counter) String() string {
 func (*Counter) ProtoMessage() {}
 
 func (x *Counter) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[22]
+	mi := &file_passhost_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1760,7 +1840,7 @@ func (x *Counter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Counter.ProtoReflect.Descriptor instead.
 func (*Counter) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{22}
+	return file_passhost_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Counter) GetStep() uint32 {
@@ -1803,7 +1883,7 @@ type Note struct {
 
 func (x *Note) Reset() {
 	*x = Note{}
-	mi := &file_passhost_proto_msgTypes[23]
+	mi := &file_passhost_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1815,7 +1895,7 @@ func (x *Note) String() string {
 func (*Note) ProtoMessage() {}
 
 func (x *Note) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[23]
+	mi := &file_passhost_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1828,7 +1908,7 @@ func (x *Note) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Note.ProtoReflect.Descriptor instead.
 func (*Note) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{23}
+	return file_passhost_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Note) GetKind() Note_Kind {
@@ -1971,7 +2051,7 @@ const file_passhost_proto_rawDesc = "" +
 	"\x04BOOL\x10\x00\x12\a\n" +
 	"\x03INT\x10\x01\x12\n" +
 	"\n" +
-	"\x06STRING\x10\x02\"\xee\x01\n" +
+	"\x06STRING\x10\x02\"\x8b\x02\n" +
 	"\x04Step\x12\x12\n" +
 	"\x04pass\x18\x01 \x01(\tR\x04pass\x128\n" +
 	"\aoptions\x18\x02 \x03(\v2\x1e.passhost.v1.Step.OptionsEntryR\aoptions\x12\x1a\n" +
@@ -1979,7 +2059,9 @@ const file_passhost_proto_rawDesc = "" +
 	"\vwant_passed\x18\x04 \x01(\bR\n" +
 	"wantPassed\x12\x1f\n" +
 	"\vwant_missed\x18\x05 \x01(\bR\n" +
-	"wantMissed\x1a:\n" +
+	"wantMissed\x12\x1b\n" +
+	"\twant_time\x18\n" +
+	" \x01(\bR\bwantTime\x1a:\n" +
 	"\fOptionsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"6\n" +
@@ -2009,10 +2091,16 @@ const file_passhost_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\fR\x05value\"\r\n" +
 	"\vCloseModule\"\x1f\n" +
 	"\x05Fetch\x12\x16\n" +
-	"\x06entity\x18\x01 \x01(\rR\x06entity\"m\n" +
+	"\x06entity\x18\x01 \x01(\rR\x06entity\"\x9a\x01\n" +
 	"\aResults\x120\n" +
 	"\boutcomes\x18\x01 \x03(\v2\x14.passhost.v1.OutcomeR\boutcomes\x120\n" +
-	"\bcounters\x18\x02 \x03(\v2\x14.passhost.v1.CounterR\bcounters\"\x92\x01\n" +
+	"\bcounters\x18\x02 \x03(\v2\x14.passhost.v1.CounterR\bcounters\x12+\n" +
+	"\x06timing\x18\n" +
+	" \x01(\v2\x13.passhost.v1.TimingR\x06timing\"F\n" +
+	"\x06Timing\x12\x14\n" +
+	"\x05start\x18\x01 \x01(\x03R\x05start\x12\x10\n" +
+	"\x03end\x18\x02 \x01(\x03R\x03end\x12\x14\n" +
+	"\x05steps\x18\x03 \x03(\x03R\x05steps\"\x92\x01\n" +
 	"\aOutcome\x12.\n" +
 	"\achanges\x18\x01 \x01(\v2\x14.passhost.v1.RecordsR\achanges\x12'\n" +
 	"\x05notes\x18\x02 \x03(\v2\x11.passhost.v1.NoteR\x05notes\x12.\n" +
@@ -2061,7 +2149,7 @@ func file_passhost_proto_rawDescGZIP() []byte {
 }
 
 var file_passhost_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_passhost_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
+var file_passhost_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_passhost_proto_goTypes = []any{
 	(Pass_Kind)(0),           // 0: passhost.v1.Pass.Kind
 	(Option_Type)(0),         // 1: passhost.v1.Option.Type
@@ -2086,11 +2174,12 @@ var file_passhost_proto_goTypes = []any{
 	(*CloseModule)(nil),      // 20: passhost.v1.CloseModule
 	(*Fetch)(nil),            // 21: passhost.v1.Fetch
 	(*Results)(nil),          // 22: passhost.v1.Results
-	(*Outcome)(nil),          // 23: passhost.v1.Outcome
-	(*Failure)(nil),          // 24: passhost.v1.Failure
-	(*Counter)(nil),          // 25: passhost.v1.Counter
-	(*Note)(nil),             // 26: passhost.v1.Note
-	nil,                      // 27: passhost.v1.Step.OptionsEntry
+	(*Timing)(nil),           // 23: passhost.v1.Timing
+	(*Outcome)(nil),          // 24: passhost.v1.Outcome
+	(*Failure)(nil),          // 25: passhost.v1.Failure
+	(*Counter)(nil),          // 26: passhost.v1.Counter
+	(*Note)(nil),             // 27: passhost.v1.Note
+	nil,                      // 28: passhost.v1.Step.OptionsEntry
 }
 var file_passhost_proto_depIdxs = []int32{
 	4,  // 0: passhost.v1.Envelope.records:type_name -> passhost.v1.Records
@@ -2110,7 +2199,7 @@ var file_passhost_proto_depIdxs = []int32{
 	0,  // 14: passhost.v1.Pass.kind:type_name -> passhost.v1.Pass.Kind
 	12, // 15: passhost.v1.Pass.options:type_name -> passhost.v1.Option
 	1,  // 16: passhost.v1.Option.type:type_name -> passhost.v1.Option.Type
-	27, // 17: passhost.v1.Step.options:type_name -> passhost.v1.Step.OptionsEntry
+	28, // 17: passhost.v1.Step.options:type_name -> passhost.v1.Step.OptionsEntry
 	13, // 18: passhost.v1.RunFunctions.steps:type_name -> passhost.v1.Step
 	14, // 19: passhost.v1.RunFunctions.target:type_name -> passhost.v1.Target
 	13, // 20: passhost.v1.RunModule.step:type_name -> passhost.v1.Step
@@ -2119,19 +2208,20 @@ var file_passhost_proto_depIdxs = []int32{
 	14, // 23: passhost.v1.RunMachine.target:type_name -> passhost.v1.Target
 	18, // 24: passhost.v1.RunMachine.functions:type_name -> passhost.v1.MachineFunction
 	19, // 25: passhost.v1.MachineFunction.attributes:type_name -> passhost.v1.Attribute
-	23, // 26: passhost.v1.Results.outcomes:type_name -> passhost.v1.Outcome
-	25, // 27: passhost.v1.Results.counters:type_name -> passhost.v1.Counter
-	4,  // 28: passhost.v1.Outcome.changes:type_name -> passhost.v1.Records
-	26, // 29: passhost.v1.Outcome.notes:type_name -> passhost.v1.Note
-	24, // 30: passhost.v1.Outcome.failure:type_name -> passhost.v1.Failure
-	2,  // 31: passhost.v1.Note.kind:type_name -> passhost.v1.Note.Kind
-	3,  // 32: passhost.v1.Plugin.Session:input_type -> passhost.v1.Envelope
-	3,  // 33: passhost.v1.Plugin.Session:output_type -> passhost.v1.Envelope
-	33, // [33:34] is the sub-list for method output_type
-	32, // [32:33] is the sub-list for method input_type
-	32, // [32:32] is the sub-list for extension type_name
-	32, // [32:32] is the sub-list for extension extendee
-	0,  // [0:32] is the sub-list for field type_name
+	24, // 26: passhost.v1.Results.outcomes:type_name -> passhost.v1.Outcome
+	26, // 27: passhost.v1.Results.counters:type_name -> passhost.v1.Counter
+	23, // 28: passhost.v1.Results.timing:type_name -> passhost.v1.Timing
+	4,  // 29: passhost.v1.Outcome.changes:type_name -> passhost.v1.Records
+	27, // 30: passhost.v1.Outcome.notes:type_name -> passhost.v1.Note
+	25, // 31: passhost.v1.Outcome.failure:type_name -> passhost.v1.Failure
+	2,  // 32: passhost.v1.Note.kind:type_name -> passhost.v1.Note.Kind
+	3,  // 33: passhost.v1.Plugin.Session:input_type -> passhost.v1.Envelope
+	3,  // 34: passhost.v1.Plugin.Session:output_type -> passhost.v1.Envelope
+	34, // [34:35] is the sub-list for method output_type
+	33, // [33:34] is the sub-list for method input_type
+	33, // [33:33] is the sub-list for extension type_name
+	33, // [33:33] is the sub-list for extension extendee
+	0,  // [0:33] is the sub-list for field type_name
 }
 
 func init() { file_passhost_proto_init() }
@@ -2155,14 +2245,14 @@ func file_passhost_proto_init() {
 		(*Response_Manifest)(nil),
 		(*Response_Results)(nil),
 	}
-	file_passhost_proto_msgTypes[23].OneofWrappers = []any{}
+	file_passhost_proto_msgTypes[24].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_passhost_proto_rawDesc), len(file_passhost_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   25,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
