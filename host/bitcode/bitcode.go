@@ -11,6 +11,7 @@ package bitcode
 import (
 	"bytes"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -69,14 +70,23 @@ func (c *crew[W]) run(count int, job func(worker W, i int) error) error {
 	return failure
 }
 
-// batches cuts items into runs that are just heavy enough to be worth handing to a worker.
-func batches[T any](items []T, weight func(T) int, least int) (runs [][]T) {
+// A batch is a run of items that one worker takes.
+type batch[T any] struct {
+	items  []T
+	index  int // among the batches, in the order of their items
+	weight int
+}
+
+// batches cuts items into runs that are just heavy enough to be worth handing out. The heaviest come first, so that
+// no worker is left alone with one at the end.
+func batches[T any](items []T, weight func(T) int, least int) (runs []batch[T]) {
 	start, sum := 0, 0
 	for i, item := range items {
 		if sum += weight(item); sum >= least || i == len(items)-1 {
-			runs = append(runs, items[start:i+1])
+			runs = append(runs, batch[T]{items[start : i+1], len(runs), sum})
 			start, sum = i+1, 0
 		}
 	}
+	slices.SortStableFunc(runs, func(a, b batch[T]) int { return b.weight - a.weight })
 	return runs
 }

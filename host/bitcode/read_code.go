@@ -67,7 +67,7 @@ func (d *decoder) code() {
 func (d *decoder) eachBody(bodies []*body, visit func(*decoder, *body)) {
 	runs := batches(bodies, func(b *body) int { return int(b.block.End - b.block.Start) }, bodyBatch)
 	d.inParallel(len(runs), func(d *decoder, i int) {
-		for _, b := range runs[i] {
+		for _, b := range runs[i].items {
 			visit(d, b)
 		}
 	})

@@ -18,9 +18,10 @@ type bodyState struct {
 	locals       []ir.Value        // numbered after the module's values: arguments, constants, then results
 	localSlots   []constantSlot
 	localNodes   []*ir.Metadata
-	wrapped      []wrappedValue // parallel to the start of localNodes
-	listed       []uint64       // the members of argument lists
-	loc          *ir.Metadata   // the last debug location
+	wrapped      []wrappedValue // parallel to localNodes, from firstWrapped on
+	firstWrapped int
+	listed       []uint64     // the members of argument lists
+	loc          *ir.Metadata // the last debug location
 
 	forwards     []forwardValue
 	standInUsers []*ir.Instruction
@@ -45,9 +46,9 @@ type forwardValue struct {
 
 // A wrappedValue is metadata that only bitcode has: a local value, or a list of values.
 type wrappedValue struct {
-	typ      *ir.Type // nil for a list
-	number   uint64
-	from, to int // in listed
+	typ   *ir.Type // nil for a list
+	first uint32   // the value's number, or where the list starts in listed
+	count uint32
 }
 
 type localName struct {
@@ -251,31 +252,34 @@ func (d *decoder) debugRecord(code uint64) {
 
 // wrapValue reads a value that is used as metadata.
 func (d *decoder) wrapValue() {
-	t, number := d.typ(), d.take()
-	if c, ok := d.known(number).(*ir.Constant); ok {
+	t, number := d.typ(), d.uint32()
+	if c, ok := d.known(uint64(number)).(*ir.Constant); ok {
 		d.add(c.Metadata())
 	} else {
-		d.addWrapped(wrappedValue{typ: t, number: number})
+		d.addWrapped(wrappedValue{typ: t, first: number})
 	}
 }
 
 func (d *decoder) wrapArgList() {
-	from := len(d.listed)
+	d.addWrapped(wrappedValue{first: uint32(len(d.listed)), count: uint32(len(d.ops))})
 	d.listed = append(d.listed, d.rest()...)
-	d.addWrapped(wrappedValue{from: from, to: len(d.listed)})
 }
 
 func (d *decoder) addWrapped(w wrappedValue) {
 	if d.fn == nil {
 		d.fail("the module's metadata refers to a value that is no constant")
 	}
-	d.wrapped = append(append(d.wrapped, make([]wrappedValue, d.defined-len(d.wrapped))...), w)
+	if len(d.wrapped) == 0 {
+		d.firstWrapped = d.defined
+	}
+	d.wrapped = append(append(d.wrapped, make([]wrappedValue, d.defined-d.firstWrapped-len(d.wrapped))...), w)
 	d.add(nil)
 }
 
 // wrappedAt returns the metadata with the given number if it is a wrappedValue, and otherwise nil.
 func (d *decoder) wrappedAt(number uint64) *wrappedValue {
-	if i := number - uint64(len(d.metadata)); i < uint64(len(d.wrapped)) && d.localNodes[i] == nil {
+	i := number - uint64(len(d.metadata)+d.firstWrapped)
+	if i < uint64(len(d.wrapped)) && d.localNodes[d.firstWrapped+int(i)] == nil {
 		return &d.wrapped[i]
 	}
 	return nil
@@ -290,7 +294,7 @@ func (d *decoder) asOperand(number uint64) ir.Value {
 		d.fail("a !DIArgList can only be the location of a debug record")
 		return nil
 	default:
-		return d.absolute(w.number, w.typ)
+		return d.absolute(uint64(w.first), w.typ)
 	}
 }
 
@@ -304,8 +308,8 @@ func (d *decoder) locations(number uint64) ir.Flags {
 		d.push(d.unwrapped(number))
 		return 0
 	}
-	d.spend(w.to - w.from)
-	for _, member := range d.listed[w.from:w.to] {
+	d.spend(int(w.count))
+	for _, member := range d.listed[w.first:][:w.count] {
 		d.push(d.unwrapped(member))
 	}
 	return ir.ArgList

@@ -20,6 +20,7 @@ type writer struct {
 	layouts *layoutIndex
 	crew    crew[*encoder]
 
+	addressUsers                  map[*ir.Global][]*ir.Global
 	kinds, syncScopes, bundleTags nameTable
 }
 
@@ -42,17 +43,39 @@ func Write(out io.Writer, m *ir.Module) error {
 		e.code, e.attachedOut, e.local = w.newStream(), w.newStream(), w.newStream()
 		return e
 	}
-	bodies, err := w.functionBlocks()
+	w.addressUsers = w.findAddressUsers()
+	nodes, bodies, err := w.pieces()
 	if err != nil {
 		return err
 	}
-	nodes := w.nodeRecords()
-
 	e := w.crew.first()
 	e.out = w.newStream()
 	e.file(nodes, bodies)
 	_, err = out.Write(e.out.Bytes())
 	return err
+}
+
+// pieces encodes the metadata and the bodies. The few bodies that use a name which the module's tables lack, such as a
+// bundle's tag, are encoded again once all of those are known.
+func (w *writer) pieces() ([]nodePiece, []bodyPiece, error) {
+	bodyRuns := batches(slices.Collect(w.mod.Definitions()), func(g *ir.Global) int { return len(g.Body().Words) }, wordBatch)
+	nodeRuns := slices.Collect(slices.Chunk(slices.Concat(w.values, w.distinct, w.uniqued), metadataBatch))
+	nodes, bodies := make([]nodePiece, len(nodeRuns)), make([]bodyPiece, len(bodyRuns))
+	encodeBodies := func(e *encoder, i int) error { return e.functionBlocks(bodyRuns[i], &bodies[bodyRuns[i].index]) }
+
+	err := w.crew.run(len(bodies)+len(nodes), func(e *encoder, i int) error {
+		if i < len(bodies) {
+			return encodeBodies(e, i)
+		}
+		nodes[i-len(bodies)] = e.nodeRecords(nodeRuns[i-len(bodies)])
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	w.addNames(bodies)
+	bodyRuns = slices.DeleteFunc(bodyRuns, func(run batch[*ir.Global]) bool { return bodies[run.index].novel.isEmpty() })
+	return nodes, bodies, w.crew.run(len(bodyRuns), encodeBodies)
 }
 
 func (w *writer) newStream() *bitstream.Writer { return bitstream.NewWriter(w.info) }
@@ -106,16 +129,16 @@ func (e *encoder) emitText(code uint64, text string) {
 	e.emit(code)
 }
 
-func (e *encoder) file(nodes []nodePiece, bodies []*bitstream.Writer) {
+func (e *encoder) file(nodes []nodePiece, bodies []bodyPiece) {
 	size := uint64(0)
 	for _, piece := range nodes {
 		size += piece.records.Len()
 	}
 	for _, piece := range bodies {
-		size += piece.Len()
+		size += piece.blocks.Len()
 	}
 	const bitsPerItem = 128 // a guess for the tables
-	e.out.Grow(size + bitsPerItem*uint64(len(e.constants)+4*e.globals+4*len(e.strings)))
+	e.out.Grow(size + bitsPerItem*uint64(len(e.constants)+4*e.globals+4*len(e.strings)+e.numMetadata()/4))
 
 	e.out.Fixed(uint64(binary.LittleEndian.Uint32([]byte(magic))), 32)
 	e.out.Begin(blockIdentification)
@@ -135,7 +158,7 @@ func (e *encoder) file(nodes []nodePiece, bodies []*bitstream.Writer) {
 	e.stringList(blockBundleTags, e.bundleTags.names)
 	e.stringList(blockSyncScopes, e.syncScopes.names)
 	for _, piece := range bodies {
-		e.out.Append(piece)
+		e.out.Append(piece.blocks)
 	}
 	e.out.End()
 

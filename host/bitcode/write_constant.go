@@ -210,9 +210,9 @@ func (indexes blockIndexes) of(address *ir.Constant) uint64 {
 	return indexes[g][token]
 }
 
-// addressUsers returns, for each function, the others whose code takes the address of one of its blocks. A linker
+// findAddressUsers returns, for each function, the others whose code takes the address of one of its blocks. A linker
 // that loads functions one by one has to load these with it.
-func (w *writer) addressUsers() map[*ir.Global][]*ir.Global {
+func (w *writer) findAddressUsers() map[*ir.Global][]*ir.Global {
 	holders := map[*ir.Constant]bool{} // the blockaddresses, and the constants that contain one
 	for _, c := range w.constants {
 		holds := func(part *ir.Constant) bool { return holders[part] }

@@ -32,38 +32,30 @@ type attachedInstruction struct {
 	position uint64
 }
 
+// A bodyPiece is the blocks of a run of functions.
+type bodyPiece struct {
+	blocks *bitstream.Writer
+	novel  novelNames
+}
+
 // wordBatch is about how many words of packed bodies a worker takes at a time.
 const wordBatch = 16 << 10
 
-// functionBlocks encodes the bodies. The few that use a name which the module's tables lack, such as a bundle's tag,
-// are encoded again once all of those are known.
-func (w *writer) functionBlocks() ([]*bitstream.Writer, error) {
-	runs := batches(slices.Collect(w.mod.Definitions()), func(g *ir.Global) int { return len(g.Body().Words) }, wordBatch)
-	pieces, novel := make([]*bitstream.Writer, len(runs)), make([]novelNames, len(runs))
-	users := w.addressUsers()
-	encode := func(e *encoder, i int) error {
-		if pieces[i] != nil && novel[i].isEmpty() {
-			return nil
+func (e *encoder) functionBlocks(run batch[*ir.Global], piece *bodyPiece) error {
+	const bitsPerWord = 12 // a guess
+	e.out, e.novel = e.newStream(), &piece.novel
+	e.out.StartPiece(blockModule)
+	e.out.Grow(bitsPerWord * uint64(run.weight))
+	piece.blocks = e.out
+	for _, g := range run.items {
+		if e.functionBlock(g); e.err != nil {
+			return fmt.Errorf("cannot write @%s as bitcode: %w", g.Name(), e.err)
 		}
-		e.out, e.novel = w.newStream(), &novel[i]
-		e.out.StartPiece(blockModule)
-		e.out.Grow(10 * wordBatch)
-		pieces[i] = e.out
-		for _, g := range runs[i] {
-			if e.functionBlock(g, users[g]); e.err != nil {
-				return fmt.Errorf("cannot write @%s as bitcode: %w", g.Name(), e.err)
-			}
-		}
-		return nil
 	}
-	if err := w.crew.run(len(runs), encode); err != nil {
-		return nil, err
-	}
-	w.addNames(novel)
-	return pieces, w.crew.run(len(runs), encode)
+	return nil
 }
 
-func (e *encoder) functionBlock(g *ir.Global, addressUsers []*ir.Global) {
+func (e *encoder) functionBlock(g *ir.Global) {
 	f := g.Open()
 	defer f.Discard()
 	e.numberValues(f)
@@ -72,8 +64,8 @@ func (e *encoder) functionBlock(g *ir.Global, addressUsers []*ir.Global) {
 	e.code.StartPiece(blockFunction)
 	e.out = e.code
 	e.instructions(f)
-	if len(addressUsers) > 0 {
-		for _, user := range addressUsers {
+	if users := e.addressUsers[g]; len(users) > 0 {
+		for _, user := range users {
 			e.putParts(user.Addr())
 		}
 		e.emit(funcAddressUsers)

@@ -15,23 +15,18 @@ type nodePiece struct {
 	sizes   []uint64 // of each, in bits
 }
 
-func (w *writer) nodeRecords() []nodePiece {
-	runs := slices.Collect(slices.Chunk(slices.Concat(w.values, w.distinct, w.uniqued), metadataBatch))
-	pieces := make([]nodePiece, len(runs))
-	_ = w.crew.run(len(runs), func(e *encoder, i int) error { // no job fails
-		const bitsPerNode = 160 // a guess
-		e.out = w.newStream()
-		e.out.StartPiece(blockMetadata)
-		e.out.Grow(bitsPerNode * uint64(len(runs[i])))
-		pieces[i] = nodePiece{e.out, make([]uint64, len(runs[i]))}
-		for j, md := range runs[i] {
-			start := e.out.Len()
-			e.emit(e.metadataRecord(md))
-			pieces[i].sizes[j] = e.out.Len() - start
-		}
-		return nil
-	})
-	return pieces
+func (e *encoder) nodeRecords(run []*ir.Metadata) nodePiece {
+	const bitsPerNode = 128 // a guess
+	e.out = e.newStream()
+	e.out.StartPiece(blockMetadata)
+	e.out.Grow(bitsPerNode * uint64(len(run)))
+	piece := nodePiece{e.out, make([]uint64, len(run))}
+	for i, md := range run {
+		start := e.out.Len()
+		e.emit(e.metadataRecord(md))
+		piece.sizes[i] = e.out.Len() - start
+	}
+	return piece
 }
 
 func (e *encoder) kindTable() {

@@ -46,14 +46,15 @@ func kindsOf(attachments []ir.Attachment) []string {
 }
 
 // addNames completes the module's tables of names.
-func (w *writer) addNames(novel []novelNames) {
+func (w *writer) addNames(bodies []bodyPiece) {
 	var lists [][]string
 	for _, g := range w.mod.Globals() {
 		if len(g.Attachments) > 0 && !g.HasBody() {
 			lists = append(lists, kindsOf(g.Attachments))
 		}
 	}
-	for _, names := range novel {
+	for i := range bodies {
+		names := &bodies[i].novel
 		w.syncScopes.add(names.syncScopes...)
 		w.bundleTags.add(names.bundleTags...)
 		lists = append(lists, names.kinds...)

@@ -126,6 +126,7 @@ func (s *internShard[T]) reserve() []internSlot[T] {
 		return old
 	}
 	grown := make([]internSlot[T], max(16, 4*len(old)))
+	clear(grown) // a fresh page that is read before it is written faults twice
 	for i := range old {
 		if value := old[i].value.Load(); value != nil {
 			slot, _ := probe(grown, old[i].hash, func(*T) bool { return false })

@@ -14,7 +14,9 @@ func (f *Function) UniqueNames() {
 	}
 	f.newNames = false
 	names := &f.arena.names
-	names.reset(f.NumValueIDs() + f.NumBlockIDs())
+	count := 0
+	f.eachNamed(func(*local) { count++ })
+	names.reset(count)
 	f.eachNamed(func(l *local) {
 		l.newName = l.newName || !names.add(l.name)
 	})
@@ -59,12 +61,7 @@ type nameSet struct{ slots []string }
 
 func (s *nameSet) reset(capacity int) {
 	size := 2 << bits.Len(uint(capacity))
-	if size > cap(s.slots) {
-		s.slots = make([]string, size)
-		return
-	}
-	s.slots = s.slots[:size]
-	clear(s.slots)
+	s.slots = zeroed(s.slots, size)
 }
 
 // add reports whether name is new.
