@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"sync"
@@ -88,9 +87,6 @@ type reader struct {
 	mu        sync.Mutex
 	addressed map[*ir.Global][]blockUse
 }
-
-// SummaryWarning is the message of the warning about a module that comes with a ThinLTO summary.
-const SummaryWarning = "the ThinLTO summary is not kept; 'opt-22 -module-summary' computes one for the output"
 
 // Read reads and verifies a module. The module refers to data, which must not change afterwards. An error is an [*Error].
 func Read(filename string, data []byte, opts asm.Options) (*ir.Module, error) {
@@ -209,6 +205,15 @@ func (d *decoder) spend(amount int) {
 	}
 }
 
+// repeat charges for one more use of a name from a table, unless it is short, and returns it.
+func (d *decoder) repeat(name string) string {
+	const short = 64
+	if len(name) > short {
+		d.spend(len(name))
+	}
+	return name
+}
+
 // try turns the panic by which a decoder gives up into an error.
 func (d *decoder) try(work func()) (err error) {
 	defer func() {
@@ -243,9 +248,3 @@ func (d *decoder) inParallel(count int, job func(d *decoder, i int)) {
 		panic(err)
 	}
 }
-
-// The most parts that a type or a constant may have once the parts that it shares are spelled out.
-const (
-	maxTypeSpelling     = 1 << 20
-	maxConstantSpelling = math.MaxInt32 >> 5
-)

@@ -110,9 +110,10 @@ func (d *decoder) firstInvalid() (first *verify.Error) {
 	return first
 }
 
-// hasDebugInfo reports whether there is any debug-info node, which spares other modules a pass over their bodies.
+// hasDebugInfo reports whether there may be any, which spares other modules a pass over their bodies.
 func (d *decoder) hasDebugInfo() bool {
-	return slices.ContainsFunc(d.crew.workers, func(worker *decoder) bool { return worker.sawDebugInfo })
+	return slices.ContainsFunc(d.mod.NamedMetadata, upgrade.IsDebugInfoList) ||
+		slices.ContainsFunc(d.crew.workers, func(worker *decoder) bool { return worker.sawDebugInfo })
 }
 
 // stripDebugInfo drops the debug information, with a warning if there is any, and verifies what is left.

@@ -52,8 +52,8 @@ func (d *decoder) constantBlock(b bitstream.Block, earlier, slots []constantSlot
 			t = d.typ()
 			continue
 		}
-		slot := constantSlot{value: d.simpleConstant(code, t), compound: int32(len(d.compounds))}
-		if slot.value == nil {
+		slot := constantSlot{compound: int32(len(d.compounds)), parts: int32(min(len(d.ops), math.MaxInt32))}
+		if slot.value = d.simpleConstant(code, t); slot.value == nil {
 			from := len(d.compoundOps)
 			d.compoundOps = append(d.compoundOps, d.rest()...)
 			d.compounds = append(d.compounds, compound{code, t, d.at, from, len(d.compoundOps)})
@@ -148,6 +148,9 @@ func (d *decoder) inlineAsm() *ir.Constant {
 	})
 }
 
+// baseConstantParts, and more for a large file, bounds the size of a constant once all that it shares is spelled out.
+const baseConstantParts = 1 << 26
+
 // build builds a compound constant, and first those that it is made of.
 func (d *decoder) build(slot *constantSlot) {
 	record := &d.compounds[slot.compound]
@@ -157,11 +160,11 @@ func (d *decoder) build(slot *constantSlot) {
 		d.fail("a constant contains itself, or nests deeper than the limit of %d", ir.MaxDepth)
 	}
 	c := d.compound(record.code, record.typ)
-	switch {
+	switch limit := min(baseConstantParts+allowancePerByte*len(d.data), math.MaxInt32); {
 	case d.more():
 		d.refuse("a constant has %d operands too many", len(d.ops))
-	case c.Depth() > ir.MaxDepth || d.parts > maxConstantSpelling:
-		d.fail("a constant is too large (the limits are %d levels and %d parts)", ir.MaxDepth, maxConstantSpelling)
+	case c.Depth() > ir.MaxDepth || d.parts > limit:
+		d.fail("a constant is too large (the limits are %d levels and %d parts)", ir.MaxDepth, limit)
 	}
 	d.require(c.Type() == record.typ, record.typ)
 	slot.value, slot.parts = c, int32(d.parts)

@@ -294,7 +294,7 @@ func (d *decoder) ordering() ir.Ordering { return ir.Ordering(d.upTo(uint64(ir.S
 
 func (d *decoder) atomicity(in *ir.Instruction) {
 	in.SetOrdering(d.ordering())
-	in.SetSyncScope(element(d, d.syncScopes, d.take(), "sync scope"))
+	in.SetSyncScope(d.repeat(element(d, d.syncScopes, d.take(), "sync scope")))
 }
 
 func (d *decoder) atomicOperation(code uint64) (in *ir.Instruction) {
@@ -323,7 +323,7 @@ func (d *decoder) atomicOperation(code uint64) (in *ir.Instruction) {
 
 // bundle reads an operand bundle, which comes before its call.
 func (d *decoder) bundle() {
-	tag := element(d, d.bundleTags, d.take(), "bundle tag")
+	tag := d.repeat(element(d, d.bundleTags, d.take(), "bundle tag"))
 	for d.more() {
 		if d.ops[0] == bundleMetadata {
 			d.take()

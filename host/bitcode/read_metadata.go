@@ -174,6 +174,9 @@ func (d *decoder) nodeIndex() nodeIndex {
 	if c.Follow(d.inner, start+offset); c.Next() != bitstream.Record || c.Code != mdIndex {
 		d.fail("the metadata index is not at its stated offset")
 	}
+	if d.spend(len(c.Ops)); uint64(len(c.Ops)) > d.limit {
+		d.fail("the metadata index does not match the records")
+	}
 	end := start + offset
 	for i, distance := range c.Ops {
 		start += distance
@@ -332,5 +335,5 @@ func (d *decoder) attachment() ir.Attachment {
 	if !ok {
 		d.fail("kind of attachment %d is not defined", number)
 	}
-	return ir.Attachment{Kind: kind, Node: d.node()}
+	return ir.Attachment{Kind: d.repeat(kind), Node: d.node()}
 }

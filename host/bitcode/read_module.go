@@ -5,6 +5,7 @@ import (
 
 	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/upgrade"
 )
 
 // A globalRecord is what is left to do for a global once the module's constants are read.
@@ -77,7 +78,7 @@ func (d *decoder) moduleTable(b bitstream.Block) {
 	case blockSyncScopes:
 		d.syncScopes = d.stringList(b)
 	case blockThinSummary:
-		d.warn(SummaryWarning)
+		d.warn(upgrade.SummaryWarning)
 	}
 }
 
@@ -150,8 +151,7 @@ func (d *decoder) name() string {
 	case offset > limit || size > limit-offset:
 		d.fail("a name lies outside the string table")
 	}
-	d.spend(int(size))
-	return d.strings[offset : offset+size]
+	return d.repeat(d.strings[offset : offset+size])
 }
 
 // A globalHead is a global that is being read.
@@ -199,7 +199,7 @@ func (d *decoder) property(g *globalHead, p property) {
 	case propAlign:
 		g.Align = d.alignment(d.take())
 	case propSection:
-		g.Section = optionalElement(d, d.sections, "section")
+		g.Section = d.repeat(optionalElement(d, d.sections, "section"))
 	case propVisibility:
 		g.Visibility = ir.Visibility(d.upTo(uint64(ir.ProtectedVisibility), "visibility"))
 	case propThreadLocal:
@@ -212,6 +212,7 @@ func (d *decoder) property(g *globalHead, p property) {
 		g.DLLStorage = ir.DLLStorage(d.upTo(uint64(ir.DLLExport), "DLL storage class"))
 	case propComdat:
 		g.Comdat = optionalElement(d, d.comdats, "comdat")
+		d.repeat(g.Comdat.Name)
 	case propAttrs:
 		g.Attrs = d.attrs()
 	case propDSOLocal:
@@ -227,7 +228,7 @@ func (d *decoder) property(g *globalHead, p property) {
 	case propIsDeclaration:
 		g.defines = !d.flag()
 	case propGC:
-		g.GC = optionalElement(d, d.collectors, "garbage collector")
+		g.GC = d.repeat(optionalElement(d, d.collectors, "garbage collector"))
 	case propAddrSpace:
 		g.addrSpace = d.uint32()
 	case propVariableSpace:

@@ -18,6 +18,9 @@ func (d *decoder) typeList(ops []uint64) []*ir.Type {
 	return types
 }
 
+// maxTypeParts bounds the size of a type once all that it shares is spelled out, as text and error messages do.
+const maxTypeParts = 1 << 24
+
 func (d *decoder) typeTable(b bitstream.Block) {
 	var name string
 	var spelling ir.EntityMap[int]
@@ -31,14 +34,14 @@ func (d *decoder) typeTable(b bitstream.Block) {
 			continue
 		}
 		t := d.typeRecord(code, name)
-		parts := 1
+		parts := 1 + len(t.Name())
 		if !t.IsIdentified() {
 			for _, sub := range t.Subtypes() {
 				parts += spelling.Get(sub)
 			}
 		}
-		if t.Depth() > ir.MaxDepth || parts > maxTypeSpelling {
-			d.fail("a type is too large (the limits are %d levels and %d parts)", ir.MaxDepth, maxTypeSpelling)
+		if t.Depth() > ir.MaxDepth || parts > maxTypeParts {
+			d.fail("a type is too large (the limits are %d levels and %d parts)", ir.MaxDepth, maxTypeParts)
 		}
 		spelling.Set(t, parts)
 		d.types, name = append(d.types, t), ""

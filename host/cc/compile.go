@@ -15,6 +15,7 @@ import (
 	"github.com/passhost/passhost/sdk/asm"
 	"github.com/passhost/passhost/sdk/diag"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/upgrade"
 )
 
 // A compilation is a job that generates code, cut in two.
@@ -61,7 +62,7 @@ func (c *compilation) transform(path string) (io.Reader, error) {
 		return nil, err
 	}
 	m, err := bitcode.Read(c.input(), source, asm.Options{Warn: func(warning *diag.Diagnostic) {
-		if warning.Message != bitcode.SummaryWarning { // that is a side effect of the cut
+		if warning.Message != upgrade.SummaryWarning { // that is a side effect of the cut
 			c.diagnostics.WriteString(terminal.Safe(warning.Error()) + "\n")
 		}
 	}})

@@ -24,6 +24,7 @@ import (
 
 	"github.com/passhost/passhost/sdk/diag"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/upgrade"
 )
 
 // The limits on input. Those that bitcode has too stand with [ir.MaxDepth].
@@ -86,6 +87,9 @@ func Parse(filename string, src []byte, opts Options) (*ir.Module, error) {
 	}
 	if opts.OnNodes != nil {
 		opts.OnNodes(r.nodes.node)
+	}
+	if entries := r.entities[entitySummary]; len(entries) > 0 && opts.Warn != nil {
+		opts.Warn(source.Warnf(int(entries[0].start), "%s", upgrade.SummaryWarning))
 	}
 	return r.mod, nil
 }

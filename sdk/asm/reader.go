@@ -193,7 +193,7 @@ func (p *parser) assignedString() string {
 	return p.stringLiteral()
 }
 
-// summaryEntry passes over an entry of a ThinLTO summary. Like opt, the reader does not keep them.
+// summaryEntry passes over an entry of a ThinLTO summary. Like opt, the reader does not keep them; it warns.
 func (p *parser) summaryEntry() {
 	p.next()
 	p.expect('=')

@@ -10,6 +10,9 @@ import (
 // CurrentDebugInfoVersion is the only version of debug information that LLVM keeps.
 const CurrentDebugInfoVersion = 3
 
+// SummaryWarning is what a reader says of a ThinLTO summary, which would no longer be true once a pass has run.
+const SummaryWarning = "the ThinLTO summary is not kept; 'opt-22 -module-summary' computes one for the output"
+
 // DebugInfoVersion returns the version that m claims for its debug information, or 0.
 func DebugInfoVersion(m *ir.Module) uint64 {
 	if c := m.Flag("Debug Info Version").Constant(); c != nil && c.Kind() == ir.IntConst {
@@ -18,12 +21,15 @@ func DebugInfoVersion(m *ir.Module) uint64 {
 	return 0
 }
 
+// IsDebugInfoList reports whether named metadata is part of the debug information.
+func IsDebugInfoList(named ir.NamedMetadata) bool {
+	return strings.HasPrefix(named.Name, "llvm.dbg.") || named.Name == "llvm.gcov"
+}
+
 // StripModuleDebugInfo drops the debug information outside function bodies, and reports whether there was any.
 func StripModuleDebugInfo(m *ir.Module) bool {
 	lists := len(m.NamedMetadata)
-	m.NamedMetadata = slices.DeleteFunc(m.NamedMetadata, func(named ir.NamedMetadata) bool {
-		return strings.HasPrefix(named.Name, "llvm.dbg.") || named.Name == "llvm.gcov"
-	})
+	m.NamedMetadata = slices.DeleteFunc(m.NamedMetadata, IsDebugInfoList)
 	stripped := len(m.NamedMetadata) < lists
 	for _, g := range m.Globals() {
 		if g.Metadata("dbg") != nil {

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/passhost/passhost/tests/llvmtest"
 )
@@ -56,9 +57,31 @@ func (c *corpus) file(name string) (string, error) {
 	path := filepath.Join(c.dir, name)
 	if _, err := os.Stat(path); err != nil && c.failed[name] == nil {
 		log.Printf("building %s", path)
-		c.failed[name] = c.build(recipes[name], path)
+		c.failed[name] = c.build(c.recipe(name), path)
 	}
 	return path, c.failed[name]
+}
+
+// asBitcode returns the names of the inputs that are the same modules in bitcode.
+func asBitcode(names []string) (bitcode []string) {
+	for _, name := range names {
+		bitcode = append(bitcode, strings.TrimSuffix(name, ".ll")+".bc")
+	}
+	return bitcode
+}
+
+func (c *corpus) recipe(name string) recipe {
+	base, isBitcode := strings.CutSuffix(name, ".bc")
+	if !isBitcode {
+		return recipes[name]
+	}
+	return func(dir string) error {
+		text, err := c.file(base + ".ll")
+		if err != nil {
+			return err
+		}
+		return llvm("opt", text)(dir)
+	}
 }
 
 func (c *corpus) build(recipe recipe, path string) error {

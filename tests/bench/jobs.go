@@ -16,6 +16,7 @@ var (
 // jobs are the rows of the table.
 var jobs = []job{
 	textPasses("verify", large),
+	{name: "bitcode", inputs: asBitcode(large), tool: "opt", theirs: []string{"-passes=verify"}, ours: []string{"-passes=verify"}},
 	textPasses("mem2reg", large),
 	textPasses("instnamer", large), // changes every function, so the process boundary costs its most
 	{name: "riscv-copyelim", inputs: machineInputs, tool: "llc", theirs: []string{"-run-pass=riscv-copyelim"}, ours: []string{"-passes=riscv-copyelim"}},

@@ -7,8 +7,11 @@ import (
 	"slices"
 )
 
-// maxFields bounds the numbers that a record can get from literals, and so without taking any input.
-const maxFields = 64
+// Limits that keep the time to read a stream in proportion to its size. LLVM stays far below both.
+const (
+	maxFields  = 64  // of an abbreviation; a literal takes no input
+	maxAbbrevs = 256 // of a block
+)
 
 // A Block is the place of a block in its stream.
 type Block struct {
@@ -134,8 +137,15 @@ func (c *Cursor) Next() Entry {
 		if abbrev == nil {
 			return entry
 		}
-		c.abbrevs = append(c.abbrevs, abbrev)
+		c.abbrevs = c.add(c.abbrevs, abbrev)
 	}
+}
+
+func (c *Cursor) add(abbrevs []Abbrev, abbrev Abbrev) []Abbrev {
+	if len(abbrevs) == maxAbbrevs {
+		c.fail("a block has too many abbreviations (the limit is %d)", maxAbbrevs)
+	}
+	return append(abbrevs, abbrev)
 }
 
 // entry reads an entry, or else the definition of an abbreviation.
@@ -301,7 +311,7 @@ func (c *Cursor) ReadInfo(b Block) {
 	for {
 		switch entry, abbrev := c.entry(); {
 		case abbrev != nil:
-			c.info[target] = append(c.info[target], abbrev)
+			c.info[target] = c.add(c.info[target], abbrev)
 		case entry == End:
 			return
 		case entry == Record && c.Code == setBlockID && len(c.Ops) > 0:
