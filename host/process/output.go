@@ -20,6 +20,7 @@ const (
 	maxLogged     = 4 << 20 // bytes that one process may add to the log
 	lineOverhead  = 64      // what the log's own prefix adds to a line
 	maxTailLines  = 60
+	maxTailWidth  = 300
 )
 
 // output reads everything that a plugin prints, in bounded memory. The first
@@ -68,7 +69,7 @@ func (o *output) stderrLine(line []byte) {
 	entry, ok := parseLogEntry(line)
 	if !ok {
 		entry = logEntry{level: hclog.Info, message: string(line)}
-		o.remember(entry.message)
+		o.remember(entry.message[:min(len(line), maxTailWidth)])
 	}
 	o.log(line, entry)
 }

@@ -15,13 +15,14 @@ type Decoded struct {
 
 // A decoder reads the records of one message. At the host's end they may be anything.
 type decoder struct {
-	cursor   // over the current record
-	link     *Link
-	mod      *Module
-	entities []Entity
-	overlay  []Entity
-	unfilled int // the overlay's node stubs that still lack fields
-	out      Decoded
+	cursor      // over the current record
+	link        *Link
+	mod         *Module
+	entities    []Entity
+	overlay     []Entity
+	unfilled    int // the overlay's node stubs that still lack fields
+	addsGlobals bool
+	out         Decoded
 
 	stubs     []Metadata // spare storage
 	stubChunk int
@@ -58,6 +59,7 @@ func (l *Link) Decode(records Records) (_ *Decoded, err error) {
 	if d.unfilled != 0 {
 		panic(malformed("a metadata node has no fields"))
 	}
+	d.check(!d.addsGlobals || d.out.Module != nil, "only a module pass can add a global that is no declaration")
 	if d.out.Module != nil && l.remote != nil {
 		l.fetched = EntityMap[*Body]{}
 		l.sent = snapshot{d.out.Module.header, d.out.Module.states}
@@ -130,14 +132,27 @@ func (d *decoder) entity(tag recordTag) Entity {
 	case recordNodeStub:
 		return d.stub()
 	case recordGlobal:
+		d.addsGlobals = true
 		return d.mod.newGlobal(GlobalKind(d.word()), d.word())
 	case recordAddress:
 		return required[*Global](d).addr
 	case recordDeclaration:
-		signature, attrs := required[*Type](d), optional[*AttrList](d)
-		return d.mod.Declare(d.string(), signature, attrs)
+		return d.declaration()
 	}
 	panic(malformed("a record is of an unknown kind"))
+}
+
+func (d *decoder) declaration() *Global {
+	signature, attrs, name := required[*Type](d), optional[*AttrList](d), d.string()
+	d.check(name != "", "a declared function has no name")
+	if verify := d.link.VerifyDeclaration; verify != nil && d.mod.Global(name) == nil && d.mod.pendingDeclaration(name) == nil {
+		trial := d.mod.newGlobal(GlobalFunction, 0)
+		trial.name, trial.ValueType, trial.Attrs = name, signature, attrs
+		if err := verify(trial); err != nil {
+			panic(malformed(err.Error()))
+		}
+	}
+	return d.mod.Declare(name, signature, attrs)
 }
 
 func nonEmpty[T any](x *T) *T {

@@ -13,6 +13,9 @@ type Link struct {
 	mod    *Module
 	remote Remote // nil at the host's end
 
+	// VerifyDeclaration, if set, can refuse a function that records declare, before the module knows of it.
+	VerifyDeclaration func(*Global) error
+
 	mu       sync.RWMutex
 	entities []Entity // by number; 0 stands for nil
 	numbers  EntityMap[uint32]

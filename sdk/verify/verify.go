@@ -66,6 +66,14 @@ func Function(f *ir.Function) error {
 	return asError(run(f.Module(), func(c *checker) { c.function(f) }))
 }
 
+// Declaration checks a function that has no body.
+func Declaration(g *ir.Global) error {
+	return asError(run(g.Module(), func(c *checker) {
+		c.global = g
+		c.anyGlobal(g)
+	}))
+}
+
 // Globals checks all of m but the code in its function bodies.
 func Globals(m *ir.Module) error { return asError(run(m, (*checker).module)) }
 

@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"fmt"
+	"io"
 	"sync"
 
 	"github.com/passhost/passhost/sdk/ir"
@@ -11,6 +12,18 @@ import (
 
 // ErrClosed is what a call fails with when the session has ended.
 var ErrClosed = errors.New("the connection closed")
+
+// A closedError is ErrClosed with a cause, which is all that a user needs to read.
+type closedError struct{ cause error }
+
+func (e closedError) Error() string {
+	if errors.Is(e.cause, io.EOF) {
+		return ErrClosed.Error()
+	}
+	return e.cause.Error()
+}
+
+func (e closedError) Unwrap() []error { return []error{ErrClosed, e.cause} }
 
 // A Message is an envelope, and what its records held.
 type Message struct {
@@ -57,7 +70,7 @@ func (c *Conn) receive(handler Handler) error {
 	for {
 		envelope, err := c.stream.Recv()
 		if err != nil {
-			return fmt.Errorf("%w: %w", ErrClosed, err)
+			return closedError{err}
 		}
 		message := Message{Envelope: envelope}
 		if message.Decoded, err = handler.Decode(envelope); err != nil {
@@ -89,7 +102,7 @@ func (c *Conn) send(envelope *pb.Envelope, attach Attach) error {
 		envelope.Records = ToProto(attach())
 	}
 	if err := c.stream.Send(envelope); err != nil {
-		return fmt.Errorf("%w: %w", ErrClosed, err)
+		return closedError{err}
 	}
 	return nil
 }

@@ -18,8 +18,9 @@ type Mirror struct {
 	link   *ir.Link
 	synced bool // the plugin has the module's current globals
 
-	// editing keeps a plugin from reading the module while its edit is applied.
-	editing sync.RWMutex
+	// The host changes the module between calls, so a plugin may fetch from it only during one.
+	mu    sync.RWMutex
+	calls int
 }
 
 // Open starts a mirror of m. Nothing is sent until a pass runs.
@@ -28,6 +29,7 @@ func (c *Client) Open(m *ir.Module) *Mirror {
 	defer c.mu.Unlock()
 	c.lastModule++
 	mirror := &Mirror{client: c, id: c.lastModule, link: ir.NewLink(m)}
+	mirror.link.VerifyDeclaration = verify.Declaration
 	c.modules[mirror.id] = mirror
 	return mirror
 }
@@ -45,10 +47,14 @@ func (m *Mirror) Close() error {
 func (m *Mirror) GlobalsChanged() { m.synced = false }
 
 func (m *Mirror) answer(request Message, entity uint32) {
-	m.editing.RLock()
-	defer m.editing.RUnlock()
 	response := new(pb.Response)
 	m.client.conn.Reply(request, response, func() ir.Records {
+		m.mu.RLock()
+		defer m.mu.RUnlock()
+		if m.calls == 0 {
+			response.Error = "no pass is running on the module"
+			return ir.Records{}
+		}
 		return m.link.Encode(func(e *ir.Encoder) {
 			if err := e.Answer(entity); err != nil {
 				response.Error = err.Error()
@@ -57,8 +63,16 @@ func (m *Mirror) answer(request Message, entity uint32) {
 	})
 }
 
+func (m *Mirror) addCalls(n int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.calls += n
+}
+
 // call sends a request with the bodies of functions.
 func (m *Mirror) call(request *pb.Request, functions []*ir.Global, outcomes int) (*runReply, error) {
+	m.addCalls(1)
+	defer m.addCalls(-1)
 	return m.client.run(m.id, request, func() ir.Records {
 		return m.link.Encode(func(e *ir.Encoder) {
 			if !m.synced {
@@ -129,7 +143,11 @@ func verifiedBody(d ir.Definition) (*ir.Body, error) {
 	if err := keepsAddressedBlocks(f); err != nil {
 		return nil, err
 	}
-	return f.Pack()
+	body, err := f.Pack()
+	if err != nil {
+		return nil, err
+	}
+	return body, verify.References(f, body)
 }
 
 // keepsAddressedBlocks checks that f still has the blocks that blockaddress constants, wherever they are, may name.
@@ -162,8 +180,6 @@ func (m *Mirror) RunModule(run *pb.RunModule) (Result, Tally, error) {
 		if decoded.Module == nil {
 			return nil, errors.New("the changes lack the module")
 		}
-		m.editing.Lock()
-		defer m.editing.Unlock()
 		return nil, decoded.Module.Apply(decoded.Bodies, verify.Module)
 	}), reply.Tally, nil
 }
