@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"time"
+
+	"github.com/passhost/passhost/host/manager"
 )
 
 // A Language is a kind of input.
@@ -37,24 +40,51 @@ func (h *Host) Process(job Job) error {
 	if err := cmp.Or(err, h.reporter.Err()); err != nil || job.Output == "" {
 		return err
 	}
+	defer h.endPhase("write", job.Output, time.Now())
 	return WriteFile(job.Output, code, job.Format)
 }
 
 // transform reads the input and runs its pipeline.
 func (h *Host) transform(job Job) (io.WriterTo, error) {
+	code, err := h.readInput(job)
+	switch {
+	case err != nil:
+		return nil, err
+	case code.Machine != nil:
+		return code.Machine, h.RunMachine(code.Machine)
+	}
+	return h.Run(code.Module)
+}
+
+// Pipeline reads the input of a job, and returns the plan that would run on it.
+func (h *Host) Pipeline(job Job) (manager.Plan, error) {
+	code, err := h.readInput(job)
+	switch {
+	case err != nil:
+		return nil, err
+	case code.Machine != nil:
+		return h.plan(code.Machine.Module.Triple, true)
+	}
+	return h.plan(code.Module.Triple, false)
+}
+
+func (h *Host) readInput(job Job) (code manager.View, err error) {
+	defer h.endPhase("read and verify", job.Input, time.Now())
 	switch job.language() {
 	case MIR:
-		file, err := h.ReadMachineFile(job.Input)
-		if err != nil {
-			return nil, err
-		}
-		return file, h.RunMachine(file)
+		code.Machine, err = h.ReadMachineFile(job.Input)
 	case IR:
-		m, err := h.ReadFile(job.Input)
-		if err != nil {
-			return nil, err
-		}
-		return h.Run(m)
+		code.Module, err = h.ReadFile(job.Input)
+	default:
+		err = fmt.Errorf("unknown language %q", job.Language)
 	}
-	return nil, fmt.Errorf("unknown language %q", job.Language)
+	return code, err
+}
+
+func (h *Host) endPhase(name, file string, start time.Time) {
+	for _, observer := range h.observers {
+		if observer, ok := observer.(manager.PhaseObserver); ok {
+			observer.Phase(manager.Phase{Name: name, File: file, Start: start, End: time.Now()})
+		}
+	}
 }

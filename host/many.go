@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/passhost/passhost/host/output"
 )
 
 const (
@@ -104,7 +106,7 @@ func OutputTo(dir string, jobs []Job) error {
 		if other, taken := writers[name]; taken {
 			return fmt.Errorf("%s and %s would both be written to %s", other, job.Input, job.Output)
 		}
-		if sameFile(job.Input, job.Output) {
+		if output.Same(job.Input, job.Output) {
 			return fmt.Errorf("%s would be replaced by its own output; choose another folder", job.Input)
 		}
 		writers[name] = job.Input
@@ -120,13 +122,4 @@ func (j Job) extension() string {
 		return ".ll"
 	}
 	return ".bc"
-}
-
-func sameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -14,15 +15,18 @@ func wrapCompiler(ctx context.Context, args []string) error {
 	reporter := &remark.Reporter{Stderr: os.Stderr}
 	f := newFlags("Usage: passhost cc [flags] clang [arguments]\n\nCompiles as clang does, through the target's pipeline.")
 	f.addRemarkFlags(reporter)
+	debugging := f.addDebugFlags()
 	if err := f.Parse(args); err != nil {
 		return f.explain(err)
 	}
 	if f.NArg() == 0 {
 		return errors.New("name the compiler, as in: passhost cc clang -c main.c")
 	}
+	f.host.Observers = debugging.observers("")
 	options, err := f.hostOptions(reporter)
 	if err != nil {
 		return err
 	}
-	return withRemarksFile(options.Config, reporter, func() error { return cc.Run(ctx, options, f.Args()) })
+	err = withRemarksFile(options.Config, reporter, func() error { return cc.Run(ctx, options, f.Args()) })
+	return cmp.Or(err, debugging.finish(reporter))
 }

@@ -38,6 +38,9 @@ func optimize(ctx context.Context, args []string) error {
 	f.BoolVar(&files.text, "S", false, "write text; by default, only a terminal or a file named *.ll gets text, and any other bitcode")
 	f.BoolVar(&files.noOutput, "disable-output", false, "write no module")
 	f.addRemarkFlags(reporter)
+	debugging := f.addDebugFlags()
+	debugging.addFileFlags(f)
+	showPipeline := f.Bool("print-pipeline-passes", false, "print the pipeline that would run, with its options, and stop")
 	showStats := f.Bool("stats", false, "show the counters of the passes")
 	showVersion := f.Bool("version", false, "print the version")
 
@@ -47,6 +50,7 @@ func optimize(ctx context.Context, args []string) error {
 	} else if *showVersion {
 		return printVersion()
 	}
+	f.host.Observers = debugging.observers(files.output)
 	h, cfg, err := f.newHost(ctx, reporter)
 	if err != nil {
 		return err
@@ -55,8 +59,11 @@ func optimize(ctx context.Context, args []string) error {
 	if err := h.Prepare(); err != nil {
 		return err
 	}
+	if *showPipeline {
+		return printPipelines(h, inputs, files.language)
+	}
 	jobs, err := files.jobs(inputs)
-	if err != nil {
+	if err := cmp.Or(err, debugging.check(jobs)); err != nil {
 		return err
 	}
 	var failures error // of some of many files, which leaves the remarks and counters of the others of use
@@ -70,7 +77,7 @@ func optimize(ctx context.Context, args []string) error {
 	if err == nil && *showStats {
 		reporter.ShowStats()
 	}
-	return cmp.Or(err, failures, reporter.Err())
+	return cmp.Or(err, failures, debugging.finish(reporter), reporter.Err())
 }
 
 func (f fileFlags) jobs(inputs []string) (jobs []host.Job, err error) {

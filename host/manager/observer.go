@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"strings"
 	"time"
 
 	"github.com/passhost/passhost/host/remark"
@@ -14,6 +15,18 @@ import (
 type Observer interface {
 	// Observe is called as a run starts, perhaps while others go on. What the observer has to say goes to the reporter.
 	Observe(Plan, View, *remark.Reporter) Watch
+}
+
+// A PhaseObserver is an observer that is also told of the host's work around runs.
+type PhaseObserver interface {
+	Observer
+	Phase(Phase)
+}
+
+// A Phase is the reading or the writing of a file.
+type Phase struct {
+	Name, File string
+	Start, End time.Time
 }
 
 // A Watch is what an observer wants of one run. Either function may be nil.
@@ -40,10 +53,38 @@ type View struct {
 	Machine *mirfile.File
 }
 
+// String returns the text of all the code.
+func (v View) String() string {
+	if v.Machine != nil {
+		return v.Machine.String()
+	}
+	return v.Module.String()
+}
+
+// Definitions returns the functions, in order.
+func (v View) Definitions() (functions []Function) {
+	var code Code = machineCode{v.Machine}
+	if v.Machine == nil {
+		code = IR(v.Module)
+	}
+	for _, f := range code.functions() {
+		functions = append(functions, f.view())
+	}
+	return functions
+}
+
 // A Function is a definition in a [View]. One of its fields is set.
 type Function struct {
 	IR      *ir.Global
 	Machine *mirfile.Function
+}
+
+// Name returns the name of the function, which is empty if it is numbered.
+func (f Function) Name() string {
+	if f.Machine != nil {
+		return f.Machine.Name
+	}
+	return f.IR.Name()
 }
 
 // A Stage is steps that run together, as observers see them.
@@ -81,6 +122,15 @@ func (s Step) Name() string {
 		return s.String()
 	}
 	return s.Pass.GetName()
+}
+
+// AnswersTo reports whether a user who gives that name means the step.
+func (s Step) AnswersTo(name string) bool {
+	if s.Pass.Plugin != nil {
+		return s.Pass.AnswersTo(name)
+	}
+	base, _, _ := strings.Cut(s.String(), "<")
+	return name == base || name == s.String()
 }
 
 // watching is the part of a run that serves its observers.

@@ -58,6 +58,15 @@ func (s Step) String() string {
 	return text
 }
 
+// String returns a pipeline that makes the same plan, whatever options are configured.
+func (p Plan) String() string {
+	steps := make([]string, len(p))
+	for i, step := range p {
+		steps[i] = step.String()
+	}
+	return strings.Join(steps, ",")
+}
+
 // Start starts, in the background, the plugins that the plan needs.
 func (p Plan) Start() {
 	for _, step := range p {

@@ -77,7 +77,8 @@ type Pass struct {
 // QualifiedName returns the name that tells p from a namesake in another plugin.
 func (p Pass) QualifiedName() string { return p.Plugin.Name() + "." + p.GetName() }
 
-func (p Pass) answersTo(name string) bool {
+// AnswersTo reports whether name is that of p or an alias, alone or as plugin.pass.
+func (p Pass) AnswersTo(name string) bool {
 	name = strings.TrimPrefix(name, p.Plugin.Name()+".")
 	return name == p.GetName() || slices.Contains(p.GetAliases(), name)
 }
@@ -110,7 +111,7 @@ func (r *Registry) Lookup(name string) (Pass, error) {
 	var found []Pass
 	var known []string
 	for pass := range r.Passes() {
-		if known = append(known, pass.GetName()); pass.answersTo(name) {
+		if known = append(known, pass.GetName()); pass.AnswersTo(name) {
 			found = append(found, pass)
 		}
 	}

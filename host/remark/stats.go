@@ -38,12 +38,17 @@ func (r *Reporter) ShowStats() {
 		valueWidth, passWidth = max(valueWidth, len(strconv.FormatInt(n, 10))), max(passWidth, len(counter.Pass))
 	}
 	var table strings.Builder
-	rule := "===" + strings.Repeat("-", 73) + "===\n"
-	fmt.Fprintf(&table, "%s%26s... Statistics Collected ...\n%[1]s\n", rule, "")
+	table.WriteString(Heading("... Statistics Collected ...") + "\n")
 	for _, counter := range slices.SortedFunc(maps.Keys(totals), func(a, b Counter) int {
 		return cmp.Or(cmp.Compare(a.Pass, b.Pass), cmp.Compare(a.Name, b.Name))
 	}) {
 		fmt.Fprintf(&table, "%*d %-*s - %s\n", valueWidth, totals[counter], passWidth, counter.Pass, counter.Name)
 	}
 	r.Show(table.String() + "\n")
+}
+
+// Heading returns a title between two rules, as opt puts over its tables.
+func Heading(title string) string {
+	rule := "===" + strings.Repeat("-", 73) + "===\n"
+	return rule + strings.Repeat(" ", (80-len(title))/2) + title + "\n" + rule
 }

@@ -42,9 +42,13 @@ func (p *Printer) Block(b *Block) string {
 // Function returns the definition of f as it now stands.
 func (p *Printer) Function(f *Function) string {
 	f.UniqueNames()
+	p.locals.fn, p.preds.fn = nil, nil // f may be another function in the same arena
 	p.definition(f)
 	return p.finish()
 }
+
+// ForgetNodes makes p number metadata from zero again. It keeps what it knows of the module's globals.
+func (p *Printer) ForgetNodes() { p.adHoc.nodes = nil }
 
 func (p *Printer) start(v Value) {
 	if v != nil && v.local() != nil {
