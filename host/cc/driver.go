@@ -88,7 +88,7 @@ func parsePlan(listing string) *plan {
 			var j job
 			j, listing = parseJob(listing)
 			p.jobs = append(p.jobs, j.withoutDryRun())
-			p.verbose = p.verbose || j.isClang() && slices.Contains(j, "-v")
+			p.verbose = p.verbose || j.isClang() && j.has("-v")
 			continue
 		}
 		var line string

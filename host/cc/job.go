@@ -1,6 +1,7 @@
 package cc
 
 import (
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,24 +21,29 @@ var (
 	}
 )
 
+// takeAnyValue are the flags whose value, the next argument, may look like a flag, as in "-target-feature -v".
+var takeAnyValue = []string{
+	"-target-feature", "-mllvm", "-D", "-U", "-MT", "-o", "-main-file-name", "-dependency-file", "-dumpdir",
+}
+
 // These flags must reach only one half of a job; all others reach both. An entry
-// that ends in a space is a flag whose value is the next argument, and any other is a prefix.
+// that ends in a space is a flag whose value is the next argument, and one that ends in * is a prefix.
 var (
 	// frontOnly flags instrument the code, add to it, or describe the source.
 	frontOnly = []string{
-		"-fsanitize", "-fexperimental-sanitize-metadata", "-fmemory-profile", "-fpseudo-probe-for-profiling",
-		"-fprofile-", "-fdebug-info-for-profiling", "-fcoverage-m", "-coverage-",
+		"-fsanitize*", "-fexperimental-sanitize-metadata*", "-fmemory-profile*", "-fpseudo-probe-for-profiling",
+		"-fprofile-*", "-fdebug-info-for-profiling", "-fcoverage-m*", "-coverage-*",
 		"-mlink-bitcode-file ", "-mlink-builtin-bitcode ",
-		"-dependency-file ", "-dependency-dot ", "-header-include-file ", "-module-dependency-dir ", "-fmodule-output",
-		"-serialize-diagnostic-file ", "-ftime-trace", "-stats-file", "-verify", "-add-plugin ",
+		"-dependency-file ", "-dependency-dot ", "-header-include-file ", "-module-dependency-dir ", "-fmodule-output*",
+		"-serialize-diagnostic-file ", "-ftime-trace*", "-stats-file*", "-verify*", "-add-plugin ",
 	}
 	// backOnly flags wrap the result, or add passes that must run once.
 	backOnly = append([]string{
-		"-flto=", "-fsplit-lto-unit", "-funified-lto", "-ffat-lto-objects", "-fembed-bitcode", "-fembed-offload-object",
-		"-fpass-plugin", contextSensitiveProfile,
+		"-flto=*", "-fsplit-lto-unit", "-funified-lto", "-ffat-lto-objects", "-fembed-bitcode*", "-fembed-offload-object*",
+		"-fpass-plugin*", contextSensitiveProfile,
 	}, sideOutputs...)
 	// sideOutputs name the files that come with the generated code.
-	sideOutputs = []string{"-split-dwarf-output ", "-stack-usage-file ", "-fthin-link-bitcode"}
+	sideOutputs = []string{"-split-dwarf-output ", "-stack-usage-file ", "-fthin-link-bitcode*"}
 )
 
 // contextSensitiveProfile is the one kind of instrumentation that comes after the cut.
@@ -50,10 +56,38 @@ func (j job) isClang() bool { return len(j) > 1 && strings.HasPrefix(j[1], "-cc1
 func (j job) generatesCode() bool {
 	return j.isClang() && j[1] == "-cc1" && slices.Contains(languages, j.value("-x")) &&
 		slices.ContainsFunc(actions, j.has) && !j.has("-disable-llvm-passes") &&
-		!slices.ContainsFunc(j, func(arg string) bool { return strings.HasPrefix(arg, "-fthinlto-index=") })
+		j.last("-fthinlto-index=") == ""
 }
 
-func (j job) has(flag string) bool { return slices.Contains(j, flag) }
+// flags yields the arguments that can be flags, with their indices.
+func (j job) flags() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for i := 1; i < len(j) && yield(i, j[i]); i++ {
+			if slices.Contains(takeAnyValue, j[i]) {
+				i++
+			}
+		}
+	}
+}
+
+func (j job) has(flag string) bool {
+	for _, arg := range j.flags() {
+		if arg == flag {
+			return true
+		}
+	}
+	return false
+}
+
+// last returns the last flag that starts with prefix, or "".
+func (j job) last(prefix string) (flag string) {
+	for _, arg := range j.flags() {
+		if strings.HasPrefix(arg, prefix) {
+			flag = arg
+		}
+	}
+	return flag
+}
 
 // value returns the argument after the last use of a flag, or "".
 func (j job) value(flag string) string {
@@ -73,16 +107,11 @@ func (j job) input() string { return j[len(j)-1] }
 func (j job) readsStdin() bool { return j.input() == "-" || j.input() == "/dev/stdin" }
 
 // reads reports whether j needs the output of another job.
-func (j job) reads(path string) bool { return path != j.output() && j.has(path) }
+func (j job) reads(path string) bool { return path != j.output() && slices.Contains(j, path) }
 
 func (j job) optimizes() bool {
-	level := "-O0"
-	for _, arg := range j {
-		if strings.HasPrefix(arg, "-O") {
-			level = arg
-		}
-	}
-	return level != "-O0"
+	level := j.last("-O")
+	return level != "" && level != "-O0"
 }
 
 // tool returns the driver's word for a program other than clang.
@@ -118,45 +147,43 @@ func (j job) withoutDryRun() job {
 
 // without returns j less some flags, which are written as in frontOnly.
 func (j job) without(flags ...string) (rest job) {
-	for i := 0; i < len(j); i++ {
+	from := 0
+	for i, arg := range j.flags() {
 		switch {
-		case j[i] == "-mllvm" && i+1 < len(j): // LLVM's flags may look like clang's
-			rest = append(rest, j[i], j[i+1])
-			i++
-		case slices.Contains(flags, j[i]+" "):
-			i++
-		case !hasAnyPrefix(j[i], flags):
-			rest = append(rest, j[i])
+		case i < from: // the value of a flag that is left out
+		case slices.Contains(flags, arg+" "):
+			rest, from = append(rest, j[from:i]...), min(i+2, len(j))
+		case slices.Contains(flags, arg) || slices.ContainsFunc(flags, func(flag string) bool { return isInFamily(arg, flag) }):
+			rest, from = append(rest, j[from:i]...), i+1
 		}
 	}
-	return rest
+	return append(rest, j[from:]...)
+}
+
+// isInFamily reports whether a pattern such as "-fsanitize*" covers a flag.
+func isInFamily(flag, pattern string) bool {
+	prefix, isFamily := strings.CutSuffix(pattern, "*")
+	return isFamily && strings.HasPrefix(flag, prefix)
 }
 
 // front returns the half of j that writes simplified IR to a file. Of several actions or outputs, clang takes the last.
 func (j job) front(output string) job {
-	front := append(j.withoutAction().without(backOnly...), "-emit-llvm-bc", "-o", output)
+	front := append(j.without(actions...).without(backOnly...), "-emit-llvm-bc", "-o", output)
 	if j.optimizes() {
 		front = append(front, "-flto=thin") // stops short of the vectorizer
 	}
 	return front
 }
 
-func (j job) withoutAction() job {
-	return slices.DeleteFunc(slices.Clone(j), func(arg string) bool { return slices.Contains(actions, arg) })
-}
-
 // back returns the half of j that reads IR from standard input. It lacks the source,
 // so it can neither quote that nor know where a warning is turned off; see [call.compile].
 func (j job) back() job {
 	flags := j[:len(j)-len([]string{"-x", "LANGUAGE", "INPUT"})]
-	back := flags.without(frontOnly...).without("-Werror", "-fcolor-diagnostics")
-	back = slices.DeleteFunc(back, func(arg string) bool { return arg == "-v" })
+	back := flags.without(frontOnly...).without("-Werror*", "-fcolor-diagnostics", "-v")
 	if j.has(contextSensitiveProfile) {
 		back = append(back, contextSensitiveProfile)
-		for _, arg := range j {
-			if strings.HasPrefix(arg, "-fprofile-instrument-path=") {
-				back = append(back, arg)
-			}
+		if path := j.last("-fprofile-instrument-path="); path != "" {
+			back = append(back, path)
 		}
 	}
 	return append(back, "-Wno-unknown-warning-option", "-fno-caret-diagnostics", "-x", "ir", "-")
@@ -164,5 +191,5 @@ func (j job) back() job {
 
 // whole returns j as it is, but for its results, which it leaves in one file.
 func (j job) whole(output string) job {
-	return append(j.without(sideOutputs...).without("-opt-record-file ", "-Rpass"), "-o", output)
+	return append(j.without(sideOutputs...).without("-opt-record-file ", "-Rpass*"), "-o", output)
 }

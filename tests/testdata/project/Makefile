@@ -1,0 +1,6 @@
+all: sums digits
+
+sums: sums.o table.o
+
+digits: digits.o parser.o
+	$(CXX) $(LDFLAGS) $^ -o $@
