@@ -1,9 +1,11 @@
 // Package output writes files so that a failed or interrupted run leaves an
 // existing file as it was: the text goes to a temporary file beside it, which
-// is renamed once complete.
+// is renamed once complete. On Linux that file has no name until then, so even
+// SIGKILL leaves none behind.
 package output
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -36,6 +38,8 @@ var pending = struct {
 type File struct {
 	path        string // as the user gave it
 	destination string // what file is renamed to; empty if it is written directly
+	temporary   string // the name that file has, or gets, before that
+	unnamed     bool
 	file        *os.File
 }
 
@@ -105,10 +109,13 @@ func (f *File) openTemporary(destination string, mode fs.FileMode) error {
 		return ErrAborted
 	}
 	dir, _ := filepath.Split(destination)
-	name := fmt.Sprintf("%s.passhost-%016x.tmp", dir, rand.Uint64())
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
+	f.temporary = fmt.Sprintf("%s.passhost-%016x.tmp", dir, rand.Uint64())
+	file := openUnnamed(dir+".", mode)
+	if f.unnamed = file != nil; !f.unnamed {
+		var err error
+		if file, err = os.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+			return err
+		}
 	}
 	f.file, f.destination = file, destination
 	pending.files[f] = true
@@ -133,9 +140,12 @@ func (f *File) Commit() error {
 	if !pending.files[f] {
 		return f.describe(ErrAborted)
 	}
-	err := f.file.Close()
-	if err == nil {
-		err = os.Rename(f.file.Name(), f.destination)
+	var err error
+	if f.unnamed {
+		err = link(f.file, f.temporary)
+	}
+	if err = cmp.Or(err, f.file.Close()); err == nil {
+		err = os.Rename(f.temporary, f.destination)
 	}
 	if err != nil {
 		f.discard()
@@ -169,7 +179,7 @@ func AbortAll() {
 // discard is called with pending locked.
 func (f *File) discard() {
 	_ = f.file.Close()
-	_ = os.Remove(f.file.Name())
+	_ = os.Remove(f.temporary)
 	delete(pending.files, f)
 }
 

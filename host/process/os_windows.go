@@ -6,7 +6,7 @@ import (
 	"syscall"
 )
 
-func socketRoot() string { return os.TempDir() }
+func holdSocketRoot() (root string, release func()) { return os.TempDir(), func() {} }
 
 // isOwnAddress accepts a loopback port, which is all that go-plugin serves on Windows.
 func isOwnAddress(network, address, _ string) bool {

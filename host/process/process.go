@@ -121,6 +121,8 @@ func connect(c *child) (net.Conn, error) {
 		return nil, err
 	}
 	defer context.AfterFunc(aborted, c.cancel)()
+	root, release := holdSocketRoot()
+	defer release()
 	defer c.removeSocketDir()
 
 	client := plugin.NewClient(&plugin.ClientConfig{
@@ -130,7 +132,7 @@ func connect(c *child) (net.Conn, error) {
 		SkipHostEnv:      true,
 		StartTimeout:     startTimeout,
 		Logger:           hclog.NewNullLogger(),
-		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: socketRoot()},
+		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: root},
 		RunnerFunc: func(_ hclog.Logger, handshake *exec.Cmd, socketDir string) (runner.Runner, error) {
 			return c, c.prepare(handshake.Env, socketDir)
 		},
