@@ -28,6 +28,10 @@ type Config struct {
 	// CPU and Features are opt's -mcpu and -mattr.
 	CPU      string `koanf:"cpu" from:"anywhere"`
 	Features string `koanf:"features" from:"anywhere"`
+	// CostModel, if set, replaces the cost model of whichever target is chosen.
+	CostModel Setting `koanf:"cost_model" from:"anywhere"`
+	// CostKind is opt's -cost-kind: the costs that are shown to the user.
+	CostKind Setting `koanf:"cost_kind" from:"anywhere" oneof:"throughput latency code-size size-latency all"`
 
 	VerifyEach bool `koanf:"verify_each" from:"anywhere"`
 	// OnFailure says whether a pass that fails on a function fails the run, or leaves the function as it was.

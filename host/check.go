@@ -9,14 +9,18 @@ import (
 	"github.com/passhost/passhost/sdk/ir"
 )
 
-// CheckConfig returns the first unknown pass or option in the IR pipelines of
-// the configuration. A run checks only the pipeline that it uses.
+// CheckConfig returns the first unknown pass, option or cost model that the
+// configuration gives for IR. A run checks only the pipeline that it uses.
 func (h *Host) CheckConfig() error {
 	if _, err := manager.NewPlan(h.config.Passes, h.plugins, h.opt, nil); err != nil {
 		return err
 	}
 	for _, target := range byKey(h.config.Targets) {
-		if _, err := manager.NewPlan(target.Pipeline, h.plugins, h.opt, target.Options); err != nil {
+		plan, err := manager.NewPlan(target.Pipeline, h.plugins, h.opt, target.Options)
+		if err != nil {
+			return err
+		}
+		if _, err := h.costModelFor(target, plan); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/passhost/passhost/host/remark"
 	"github.com/passhost/passhost/sdk"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
@@ -48,6 +49,7 @@ type Host struct {
 	log      hclog.Logger
 	opt      opt.Tool
 	plans    *planCache
+	costs    *wire.CostCache
 
 	observers     []manager.Observer
 	expectOptNone bool
@@ -86,6 +88,7 @@ func newHost(ctx context.Context, options Options) (_ *Host, err error) {
 		reporter: cmp.Or(options.Reporter, new(remark.Reporter)),
 		log:      cmp.Or(options.Logger, hclog.NewNullLogger()),
 		plans:    &planCache{byKey: map[planKey]manager.Plan{}},
+		costs:    new(wire.CostCache),
 
 		observers:     options.Observers,
 		expectOptNone: options.ExpectOptNone,
@@ -148,9 +151,14 @@ func (h *Host) plan(triple string, machine bool) (manager.Plan, error) {
 	if h.config.Passes.IsSet() {
 		text = h.config.Passes
 	}
-	plan, err := manager.NewPlan(text, h.plugins, h.opt, target.Options)
+	plan, err := manager.NewPlan(text, h.plugins, h.opt, h.passOptions(target))
 	if err != nil {
 		return nil, err
+	}
+	if model, err := h.costModelFor(target, plan); err != nil {
+		return nil, err
+	} else if plan.UsesCosts() {
+		model.Plugin.Start()
 	}
 	h.log.Debug("chose a pipeline", "triple", triple, "target", target.Name, "pipeline", text.Value)
 	plan.Start()
@@ -173,8 +181,17 @@ func (h *Host) run(code manager.Code, triple string, machine bool) error {
 	if err != nil {
 		return err
 	}
+	target := &pb.Target{Cpu: h.config.CPU, Features: h.config.Features}
+	var model registry.CostModel
+	if plan.UsesCosts() {
+		if model, err = h.CostModel(triple); err != nil {
+			return err
+		}
+		target.CostModel = model.QualifiedName()
+	}
 	return plan.Run(code, manager.Options{
-		Target:        &pb.Target{Cpu: h.config.CPU, Features: h.config.Features},
+		Target:        target,
+		CostModel:     model,
 		Reporter:      h.reporter,
 		Observers:     h.observers,
 		VerifyEach:    h.config.VerifyEach,

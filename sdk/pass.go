@@ -22,6 +22,7 @@ type Pass struct {
 	step     *pb.Step
 	index    uint32      // of the step in its request
 	function anyFunction // the one being worked on, if this is not a module pass
+	costs    *costAsker  // nil unless the pass declares UsesCosts
 	counters []*pb.Counter
 	notes    []*pb.Note
 	elapsed  time.Duration // inside the pass, if the host wants to know

@@ -26,10 +26,11 @@ import "github.com/passhost/passhost/sdk/ir"
 
 // A Plugin is all that one program offers to the host.
 type Plugin struct {
-	Name    string
-	Version string
-	Passes  Passes
-	Targets []TargetDefinition
+	Name       string
+	Version    string
+	Passes     Passes
+	CostModels []CostModel
+	Targets    []TargetDefinition
 }
 
 // Passes lists the passes of a plugin.
@@ -50,7 +51,9 @@ type FunctionPass struct {
 	// legalization. It also runs on optnone functions.
 	Required bool
 	Needs    Needs
-	Run      func(*Pass, *ir.Function) error
+	// UsesCosts lets the pass call [Pass.Cost]. The host starts a cost model only for such a pass.
+	UsesCosts bool
+	Run       func(*Pass, *ir.Function) error
 }
 
 // Needs says what a function must contain for a pass to have work in it: one of
@@ -71,5 +74,7 @@ type ModulePass struct {
 	Options Options
 	// Required marks a pass that the code cannot do without, such as a legalization.
 	Required bool
-	Run      func(*Pass, *ir.Module) error
+	// UsesCosts lets the pass call [Pass.Cost].
+	UsesCosts bool
+	Run       func(*Pass, *ir.Module) error
 }

@@ -81,7 +81,8 @@ func (p *Pass) tally(results *pb.Results) {
 	}
 }
 
-func (s *session) runFunctions(mirror *ir.Link, request *pb.RunFunctions, batch []ir.Definition) (*pb.Results, error) {
+func (s *session) runFunctions(module uint32, request *pb.RunFunctions, batch []ir.Definition) (*pb.Results, error) {
+	mirror := s.mirror(module)
 	mirror.Freeze(true)
 	steps := make([]readyStep[*ir.Function], len(request.GetSteps()))
 	for i, step := range request.GetSteps() {
@@ -90,6 +91,9 @@ func (s *session) runFunctions(mirror *ir.Link, request *pb.RunFunctions, batch 
 			return nil, err
 		}
 		steps[i] = readyStep[*ir.Function]{s.newPass(step, i, mirror.Module().Triple, request.GetTarget()), pass.runOn}
+		if pass.UsesCosts {
+			steps[i].costs = s.newCostAsker(module, request.GetTarget())
+		}
 	}
 	results := new(pb.Results)
 	for _, definition := range batch {
@@ -139,14 +143,18 @@ func functionChanges(mirror *ir.Link, f *ir.Function) (*pb.Records, error) {
 	return wire.ToProto(mirror.Encode(func(e *ir.Encoder) { e.Body(f.Global, body) })), nil
 }
 
-func (s *session) runModule(mirror *ir.Link, request *pb.RunModule) (*pb.Results, error) {
+func (s *session) runModule(module uint32, request *pb.RunModule) (*pb.Results, error) {
 	declared, err := findPass[*ModulePass](s.plugin, request.GetStep())
 	if err != nil {
 		return nil, err
 	}
+	mirror := s.mirror(module)
 	mirror.Freeze(false)
 	m, outcome := mirror.Module(), new(pb.Outcome)
 	pass := s.newPass(request.GetStep(), 0, m.Triple, request.GetTarget())
+	if declared.UsesCosts {
+		pass.costs = s.newCostAsker(module, request.GetTarget())
+	}
 	pass.attempt(outcome, func() error {
 		start := time.Now()
 		err := declared.Run(pass, m)

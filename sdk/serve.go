@@ -44,6 +44,10 @@ type session struct {
 
 	mu      sync.Mutex
 	mirrors map[uint32]*ir.Link
+
+	costs     wire.CostCache // what the plugin's passes have been told
+	providing sync.Mutex
+	providers map[providerKey]*provider
 }
 
 func (s *session) mirror(module uint32) *ir.Link {
@@ -79,11 +83,14 @@ func (s *session) Serve(request wire.Message) {
 		}
 		response.Kind = &pb.Response_Manifest{Manifest: s.plugin.describe()}
 	case *pb.Request_RunFunctions:
-		results, err = s.runFunctions(s.mirror(request.GetModule()), kind.RunFunctions, request.Decoded.Bodies)
+		results, err = s.runFunctions(request.GetModule(), kind.RunFunctions, request.Decoded.Bodies)
 	case *pb.Request_RunModule:
-		results, err = s.runModule(s.mirror(request.GetModule()), kind.RunModule)
+		results, err = s.runModule(request.GetModule(), kind.RunModule)
 	case *pb.Request_RunMachine:
 		results, err = s.runMachine(kind.RunMachine)
+	case *pb.Request_AskCosts:
+		s.conn.ServeCosts(request, s.provideCosts)
+		return
 	case *pb.Request_CloseModule:
 		s.mu.Lock()
 		delete(s.mirrors, request.GetModule())

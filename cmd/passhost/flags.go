@@ -35,6 +35,8 @@ func newFlags(usage string) *flags {
 	f.setting("mtriple", "triple", "replace the module's target `triple`")
 	f.setting("mcpu", "cpu", "the `processor` to tune for")
 	f.setting("mattr", "features", "target `features`, such as +m,+v")
+	f.setting("cost-model", "cost_model", "consult the cost model of this `name` instead of the target's")
+	f.setting("cost-kind", "cost_kind", "the `kind` of cost to show: throughput, latency, code-size, size-latency or all")
 	f.setting("opt", "opt", "the `program` that runs llvm<...> steps; by default, opt-22 or opt on PATH")
 	f.setting("on-failure", "on_failure", "what a failing pass does to the run, as a `policy`: fail, or skip that function")
 	f.setting("log-level", "log_level", "show logs from this `level` up: trace, debug, info, warn, error or off")

@@ -58,6 +58,7 @@ func describePlugin(list *strings.Builder, plugin *registry.Plugin) {
 	row("path", plugin.Path())
 	row("sandbox", sandboxState(plugin)...)
 	row("passes", names(plugin.Manifest.GetPasses())...)
+	row("cost models", names(plugin.Manifest.GetCostModels())...)
 	for _, target := range plugin.Manifest.GetTargets() {
 		row("target", fmt.Sprintf("%s, for %q", target.GetName(), target.GetTriples()))
 	}

@@ -16,7 +16,7 @@ type batch struct {
 	functions []function
 	results   []wire.Result // nil if it was not sent, or was lost
 	trip      Trip
-	lost      error // the plugin died, or broke the protocol
+	lost      error // the plugin or the cost model died, or broke the protocol
 }
 
 func (b *batch) send(to peer, request *pb.RunFunctions) {
@@ -89,6 +89,7 @@ func (r *run) sendTogether(s stage, functions []function) ([]*batch, error) {
 		})
 	}
 	group.Wait()
+	batches[0].lost = r.costs.blame(batches[0].lost)
 	return batches, nil
 }
 
@@ -108,7 +109,9 @@ func (r *run) sendAlone(s stage, functions []function) (batches []*batch, err er
 		b := &batch{functions: functions[i : i+1]}
 		if b.send(peer, request); b.lost != nil {
 			s.plugin().Abandon(peer.client)
-			b.results, b.lost = []wire.Result{{Err: b.lost}}, nil
+		}
+		if err := r.costs.blame(b.lost); err != nil {
+			b.results, b.lost = []wire.Result{{Err: err}}, nil
 		}
 		if batches = append(batches, b); r.endsAttempt(s, b) {
 			break

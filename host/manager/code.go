@@ -18,7 +18,7 @@ type Code interface {
 	// functions returns the definitions, in order.
 	functions() []function
 	// open starts to work with a plugin.
-	open(*wire.Client) session
+	open(*wire.Client, wire.CostSource) session
 	// stored is told when new bodies have been stored.
 	stored()
 	// extension is that of a file that holds such code.

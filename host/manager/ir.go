@@ -44,8 +44,8 @@ func (c *irCode) functions() (functions []function) {
 	return functions
 }
 
-func (c *irCode) open(client *wire.Client) session {
-	mirror := client.Open(c.module)
+func (c *irCode) open(client *wire.Client, costs wire.CostSource) session {
+	mirror := client.Open(c.module, costs)
 	c.mirrors = append(c.mirrors, mirror)
 	return irSession{mirror, c}
 }

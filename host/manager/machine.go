@@ -35,7 +35,9 @@ func (c machineCode) functions() (functions []function) {
 	return functions
 }
 
-func (c machineCode) open(client *wire.Client) session { return machineSession{client, c.File} }
+func (c machineCode) open(client *wire.Client, _ wire.CostSource) session {
+	return machineSession{client, c.File}
+}
 
 func (c machineCode) writeReproducer(w io.Writer, f function) error {
 	_, err := io.WriteString(w, c.Only(f.(machineFunction).Function))

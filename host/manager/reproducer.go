@@ -32,6 +32,12 @@ func (r *run) saveReproducer(step Step, f function) (string, error) {
 	name, script := "input"+r.code.extension(), filepath.Join(dir, "rerun.sh")
 
 	flags := slices.Concat(step.Pass.Plugin.LoadFlags, []string{"-passes=" + step.String(), "-on-failure=fail", "-disable-output"})
+	if step.Pass.GetUsesCosts() {
+		if provider := r.CostModel.Plugin; provider != step.Pass.Plugin {
+			flags = slices.Concat(provider.LoadFlags, flags)
+		}
+		flags = append(flags, "-cost-model="+r.CostModel.QualifiedName())
+	}
 	if cpu := r.Target.GetCpu(); cpu != "" {
 		flags = append(flags, "-mcpu="+cpu)
 	}

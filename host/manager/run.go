@@ -17,6 +17,8 @@ import (
 type Options struct {
 	Target   *pb.Target
 	Reporter *remark.Reporter
+	// CostModel must be set if the plan uses costs.
+	CostModel registry.CostModel
 	// VerifyEach makes each pass return to the host, which verifies it, before the next runs.
 	VerifyEach bool
 	// Observers watch the run.
@@ -38,6 +40,7 @@ func (p Plan) Run(code Code, options Options) error {
 		}
 	}
 	r := &run{Options: options, code: code, peers: map[*registry.Plugin]peer{}}
+	r.costs.model = options.CostModel
 	defer r.close()
 	r.startWatches(p)
 	for _, stage := range p.stages(options.VerifyEach || r.needs&EachStep != 0) {
@@ -85,6 +88,7 @@ type run struct {
 	watching
 	code      Code
 	peers     map[*registry.Plugin]peer
+	costs     costRelay
 	sawErrors bool
 	idle      []string // the passes that optnone left with nothing to do
 	skipped   []*Failure
@@ -103,7 +107,7 @@ func (r *run) peer(plugin *registry.Plugin) (peer, error) {
 		return peer{}, err
 	}
 	if r.peers[plugin].client != client {
-		r.peers[plugin] = peer{r.code.open(client), client}
+		r.peers[plugin] = peer{r.code.open(client, r.costs.ask), client}
 	}
 	return r.peers[plugin], nil
 }
@@ -164,6 +168,7 @@ func (r *run) moduleStage(s stage, alone bool) error {
 	if lost != nil {
 		s.plugin().Abandon(peer.client)
 	}
+	lost = r.costs.blame(lost)
 	if done(); lost != nil && !alone {
 		return r.moduleStage(s, true)
 	}

@@ -60,6 +60,8 @@ func (g *guard) sending(envelope *pb.Envelope) (sent func()) {
 		return func() {}
 	} else if request.GetHello() != nil {
 		limit = startTimeout
+	} else if request.GetAskCosts() != nil {
+		limit /= 2 // or the pass that waits for the answer would run out of time first
 	}
 	deadline := time.AfterFunc(limit, func() {
 		g.child.interrupt(fmt.Errorf("it did not answer within %v (-plugin-timeout sets the limit)", limit))

@@ -72,7 +72,12 @@ func checkManifest(m *pb.Manifest) error {
 	case len(m.GetTargets()) > maxTargets:
 		return fmt.Errorf("it has more than %d targets", maxTargets)
 	}
-	passes, targets := newScope("a pass"), newScope("a target")
+	passes, models, targets := newScope("a pass"), newScope("a cost model"), newScope("a target")
+	for _, model := range m.GetCostModels() {
+		if err := models.add(model.GetName(), IsName(model.GetName())); err != nil {
+			return err
+		}
+	}
 	for _, pass := range m.GetPasses() {
 		if err := checkPass(pass, passes); err != nil {
 			return err

@@ -6,7 +6,8 @@ import "github.com/passhost/passhost/sdk"
 
 // Plugin is what the dxil plugin offers to the host.
 var Plugin = sdk.Plugin{
-	Name:    "dxil",
-	Version: "1.0.0",
-	Passes:  sdk.Passes{dataScalarization, flattenArrays, verify},
+	Name:       "dxil",
+	Version:    "1.0.0",
+	Passes:     sdk.Passes{dataScalarization, flattenArrays, verify},
+	CostModels: []sdk.CostModel{costModel},
 }

@@ -8,7 +8,8 @@ import (
 
 // Plugin is the riscv plugin.
 var Plugin = sdk.Plugin{
-	Name:    "riscv",
-	Version: "1.0.0",
-	Passes:  sdk.Passes{copyelim.Pass},
+	Name:       "riscv",
+	Version:    "1.0.0",
+	Passes:     sdk.Passes{copyelim.Pass},
+	CostModels: []sdk.CostModel{costModel},
 }

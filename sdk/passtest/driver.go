@@ -32,14 +32,15 @@ type driver struct {
 	result  Result
 }
 
-func apply(t testing.TB, name string, source []byte, passes sdk.Passes) Result {
+func (r Runner) apply(t testing.TB, name string, source []byte, passes sdk.Passes) Result {
 	t.Helper()
 	hostEnd, pluginEnd, end := wire.Pipe()
 	defer end()
 	log := hclog.New(&hclog.LoggerOptions{Level: hclog.Trace, Output: t.Output(), DisableTime: true})
+	plugin := sdk.Plugin{Name: "test", Passes: passes, CostModels: []sdk.CostModel{r.costModel}}
 	go func() {
 		defer end()
-		if err := (sdk.Plugin{Name: "test", Passes: passes}).Service().ServeStrictly(pluginEnd, log); err != nil {
+		if err := plugin.Service().ServeStrictly(pluginEnd, log); err != nil {
 			t.Error(err)
 		}
 	}()
@@ -52,7 +53,7 @@ func apply(t testing.TB, name string, source []byte, passes sdk.Passes) Result {
 	if isMachine(passes) {
 		d.machine, err = mirfile.Read(name, source, asm.Options{})
 	} else if d.module, err = asm.Parse(name, source, asm.Options{}); err == nil {
-		d.mirror = client.Open(d.module)
+		d.mirror = client.Open(d.module, func(ask *pb.AskCosts) (*pb.Costs, error) { return client.AskCosts(r.costModel.Name, ask) })
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/passhost/passhost/sdk"
+	"github.com/passhost/passhost/sdk/tti"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files of passtest.Golden")
@@ -23,6 +24,22 @@ var update = flag.Bool("update", false, "rewrite the golden files of passtest.Go
 // Golden runs the passes on each NAME.ll in dir (NAME.mir for machine passes), as [Apply] does, and compares the
 // [Result] with NAME.golden. Running the test with -update writes those files.
 func Golden(t *testing.T, dir string, passes ...sdk.AnyPass) {
+	t.Helper()
+	withGenericCosts().Golden(t, dir, passes...)
+}
+
+// A Runner runs passes under a cost model. The package's functions use [tti.Generic].
+type Runner struct{ costModel sdk.CostModel }
+
+// WithCostModel returns a runner whose passes get their costs from model.
+func WithCostModel(model sdk.CostModel) Runner { return Runner{model} }
+
+func withGenericCosts() Runner {
+	return WithCostModel(sdk.CostModel{Name: "generic", For: func(tti.Subtarget) tti.Provider { return tti.Generic{} }})
+}
+
+// Golden is the package's [Golden], under the runner's cost model.
+func (r Runner) Golden(t *testing.T, dir string, passes ...sdk.AnyPass) {
 	t.Helper()
 	pattern := "*.ll"
 	if isMachine(passes) {
@@ -38,7 +55,7 @@ func Golden(t *testing.T, dir string, passes ...sdk.AnyPass) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			result := apply(t, filepath.Base(input), source, passes)
+			result := r.apply(t, filepath.Base(input), source, passes)
 			compare(t, strings.TrimSuffix(input, filepath.Ext(input))+".golden", result.String())
 		})
 	}
@@ -99,5 +116,11 @@ func (r Result) String() string {
 // In machine IR it starts with "#".
 func Apply(t testing.TB, source string, passes ...sdk.AnyPass) Result {
 	t.Helper()
-	return apply(t, "input.ll", []byte(source), passes)
+	return withGenericCosts().Apply(t, source, passes...)
+}
+
+// Apply is the package's [Apply], under the runner's cost model.
+func (r Runner) Apply(t testing.TB, source string, passes ...sdk.AnyPass) Result {
+	t.Helper()
+	return r.apply(t, "input.ll", []byte(source), passes)
 }

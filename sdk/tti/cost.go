@@ -100,3 +100,11 @@ func (c Cost) String() string {
 
 // Costs holds one cost of each [Kind].
 type Costs [NumKinds]Cost
+
+// Plus returns the sum of c and other in each kind.
+func (c Costs) Plus(other Costs) Costs {
+	for kind := range c {
+		c[kind] = c[kind].Plus(other[kind])
+	}
+	return c
+}

@@ -53,6 +53,8 @@ func (h hostHandler) Serve(request Message) {
 		h.conn.Refuse(request, errors.New("no such module is open"))
 	case fetch != nil:
 		mirror.answer(request, fetch.GetEntity())
+	case request.GetRequest().GetAskCosts() != nil:
+		h.conn.ServeCosts(request, mirror.costs)
 	default:
 		h.conn.Refuse(request, errors.New("the host does not know this request"))
 	}

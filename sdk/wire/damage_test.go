@@ -102,7 +102,7 @@ func TestDamagedReplies(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				before, mirror := m.String(), client.Open(m)
+				before, mirror := m.String(), client.Open(m, nil)
 				result, err := kind.run(mirror, m)
 				if err != nil || mirror.Close() != nil {
 					t.Fatal(err)

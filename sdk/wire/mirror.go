@@ -16,6 +16,7 @@ type Mirror struct {
 	client *Client
 	id     uint32
 	link   *ir.Link
+	costs  CostSource
 	synced bool // the plugin has the module's current globals
 
 	// The host changes the module between calls, so a plugin may fetch from it only during one.
@@ -23,12 +24,12 @@ type Mirror struct {
 	calls int
 }
 
-// Open starts a mirror of m. Nothing is sent until a pass runs.
-func (c *Client) Open(m *ir.Module) *Mirror {
+// Open starts a mirror of m, whose passes get their costs from a source. Nothing is sent until a pass runs.
+func (c *Client) Open(m *ir.Module, costs CostSource) *Mirror {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.lastModule++
-	mirror := &Mirror{client: c, id: c.lastModule, link: ir.NewLink(m)}
+	mirror := &Mirror{client: c, id: c.lastModule, link: ir.NewLink(m), costs: costs}
 	mirror.link.VerifyDeclaration = verify.Declaration
 	c.modules[mirror.id] = mirror
 	return mirror

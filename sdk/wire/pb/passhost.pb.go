@@ -76,7 +76,7 @@ func (x Pass_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Pass_Kind.Descriptor instead.
 func (Pass_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{8, 0}
+	return file_passhost_proto_rawDescGZIP(), []int{9, 0}
 }
 
 type Option_Type int32
@@ -125,7 +125,7 @@ func (x Option_Type) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Option_Type.Descriptor instead.
 func (Option_Type) EnumDescriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{9, 0}
+	return file_passhost_proto_rawDescGZIP(), []int{10, 0}
 }
 
 type Note_Kind int32
@@ -181,7 +181,7 @@ func (x Note_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Note_Kind.Descriptor instead.
 func (Note_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{24, 0}
+	return file_passhost_proto_rawDescGZIP(), []int{28, 0}
 }
 
 // An Envelope is a request, or the response to one.
@@ -359,6 +359,7 @@ type Request struct {
 	//	*Request_CloseModule
 	//	*Request_RunMachine
 	//	*Request_Fetch
+	//	*Request_AskCosts
 	Kind          isRequest_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -455,6 +456,15 @@ func (x *Request) GetFetch() *Fetch {
 	return nil
 }
 
+func (x *Request) GetAskCosts() *AskCosts {
+	if x != nil {
+		if x, ok := x.Kind.(*Request_AskCosts); ok {
+			return x.AskCosts
+		}
+	}
+	return nil
+}
+
 type isRequest_Kind interface {
 	isRequest_Kind()
 }
@@ -485,6 +495,11 @@ type Request_Fetch struct {
 	Fetch *Fetch `protobuf:"bytes,5,opt,name=fetch,proto3,oneof"`
 }
 
+type Request_AskCosts struct {
+	// From a plugin whose pass asks, and from the host to the plugin that provides the cost model.
+	AskCosts *AskCosts `protobuf:"bytes,6,opt,name=ask_costs,json=askCosts,proto3,oneof"`
+}
+
 func (*Request_Hello) isRequest_Kind() {}
 
 func (*Request_RunFunctions) isRequest_Kind() {}
@@ -497,6 +512,8 @@ func (*Request_RunMachine) isRequest_Kind() {}
 
 func (*Request_Fetch) isRequest_Kind() {}
 
+func (*Request_AskCosts) isRequest_Kind() {}
+
 type Response struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Why the request could not be served. The failure of a pass is in its Outcome.
@@ -505,6 +522,7 @@ type Response struct {
 	//
 	//	*Response_Manifest
 	//	*Response_Results
+	//	*Response_Costs
 	Kind          isResponse_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -572,6 +590,15 @@ func (x *Response) GetResults() *Results {
 	return nil
 }
 
+func (x *Response) GetCosts() *Costs {
+	if x != nil {
+		if x, ok := x.Kind.(*Response_Costs); ok {
+			return x.Costs
+		}
+	}
+	return nil
+}
+
 type isResponse_Kind interface {
 	isResponse_Kind()
 }
@@ -584,9 +611,15 @@ type Response_Results struct {
 	Results *Results `protobuf:"bytes,3,opt,name=results,proto3,oneof"`
 }
 
+type Response_Costs struct {
+	Costs *Costs `protobuf:"bytes,4,opt,name=costs,proto3,oneof"`
+}
+
 func (*Response_Manifest) isResponse_Kind() {}
 
 func (*Response_Results) isResponse_Kind() {}
+
+func (*Response_Costs) isResponse_Kind() {}
 
 // Hello is the first request. The response is a Manifest.
 type Hello struct {
@@ -708,6 +741,7 @@ type Manifest struct {
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Version       string                 `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
 	Passes        []*Pass                `protobuf:"bytes,3,rep,name=passes,proto3" json:"passes,omitempty"`
+	CostModels    []*CostModel           `protobuf:"bytes,4,rep,name=cost_models,json=costModels,proto3" json:"cost_models,omitempty"`
 	Targets       []*TargetDefinition    `protobuf:"bytes,5,rep,name=targets,proto3" json:"targets,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -764,11 +798,70 @@ func (x *Manifest) GetPasses() []*Pass {
 	return nil
 }
 
+func (x *Manifest) GetCostModels() []*CostModel {
+	if x != nil {
+		return x.CostModels
+	}
+	return nil
+}
+
 func (x *Manifest) GetTargets() []*TargetDefinition {
 	if x != nil {
 		return x.Targets
 	}
 	return nil
+}
+
+type CostModel struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Doc           string                 `protobuf:"bytes,2,opt,name=doc,proto3" json:"doc,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CostModel) Reset() {
+	*x = CostModel{}
+	mi := &file_passhost_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CostModel) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CostModel) ProtoMessage() {}
+
+func (x *CostModel) ProtoReflect() protoreflect.Message {
+	mi := &file_passhost_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CostModel.ProtoReflect.Descriptor instead.
+func (*CostModel) Descriptor() ([]byte, []int) {
+	return file_passhost_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *CostModel) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *CostModel) GetDoc() string {
+	if x != nil {
+		return x.Doc
+	}
+	return ""
 }
 
 // A TargetDefinition has the keys of a target in the configuration.
@@ -786,7 +879,7 @@ type TargetDefinition struct {
 
 func (x *TargetDefinition) Reset() {
 	*x = TargetDefinition{}
-	mi := &file_passhost_proto_msgTypes[7]
+	mi := &file_passhost_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -798,7 +891,7 @@ func (x *TargetDefinition) String() string {
 func (*TargetDefinition) ProtoMessage() {}
 
 func (x *TargetDefinition) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[7]
+	mi := &file_passhost_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -811,7 +904,7 @@ func (x *TargetDefinition) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TargetDefinition.ProtoReflect.Descriptor instead.
 func (*TargetDefinition) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{7}
+	return file_passhost_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *TargetDefinition) GetName() string {
@@ -868,13 +961,15 @@ type Pass struct {
 	// If either is set, the pass has work only in functions with one of these opcodes or features.
 	NeedsOpcodes  []uint32 `protobuf:"varint,7,rep,packed,name=needs_opcodes,json=needsOpcodes,proto3" json:"needs_opcodes,omitempty"`
 	NeedsFeatures uint32   `protobuf:"varint,8,opt,name=needs_features,json=needsFeatures,proto3" json:"needs_features,omitempty"`
+	// The pass sends AskCosts.
+	UsesCosts     bool `protobuf:"varint,9,opt,name=uses_costs,json=usesCosts,proto3" json:"uses_costs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Pass) Reset() {
 	*x = Pass{}
-	mi := &file_passhost_proto_msgTypes[8]
+	mi := &file_passhost_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -886,7 +981,7 @@ func (x *Pass) String() string {
 func (*Pass) ProtoMessage() {}
 
 func (x *Pass) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[8]
+	mi := &file_passhost_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -899,7 +994,7 @@ func (x *Pass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pass.ProtoReflect.Descriptor instead.
 func (*Pass) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{8}
+	return file_passhost_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Pass) GetKind() Pass_Kind {
@@ -958,6 +1053,13 @@ func (x *Pass) GetNeedsFeatures() uint32 {
 	return 0
 }
 
+func (x *Pass) GetUsesCosts() bool {
+	if x != nil {
+		return x.UsesCosts
+	}
+	return false
+}
+
 type Option struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Type          Option_Type            `protobuf:"varint,1,opt,name=type,proto3,enum=passhost.v1.Option_Type" json:"type,omitempty"`
@@ -972,7 +1074,7 @@ type Option struct {
 
 func (x *Option) Reset() {
 	*x = Option{}
-	mi := &file_passhost_proto_msgTypes[9]
+	mi := &file_passhost_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -984,7 +1086,7 @@ func (x *Option) String() string {
 func (*Option) ProtoMessage() {}
 
 func (x *Option) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[9]
+	mi := &file_passhost_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -997,7 +1099,7 @@ func (x *Option) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Option.ProtoReflect.Descriptor instead.
 func (*Option) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{9}
+	return file_passhost_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Option) GetType() Option_Type {
@@ -1061,7 +1163,7 @@ type Step struct {
 
 func (x *Step) Reset() {
 	*x = Step{}
-	mi := &file_passhost_proto_msgTypes[10]
+	mi := &file_passhost_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1073,7 +1175,7 @@ func (x *Step) String() string {
 func (*Step) ProtoMessage() {}
 
 func (x *Step) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[10]
+	mi := &file_passhost_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1086,7 +1188,7 @@ func (x *Step) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Step.ProtoReflect.Descriptor instead.
 func (*Step) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{10}
+	return file_passhost_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Step) GetPass() string {
@@ -1132,16 +1234,18 @@ func (x *Step) GetWantTime() bool {
 }
 
 type Target struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Cpu           string                 `protobuf:"bytes,1,opt,name=cpu,proto3" json:"cpu,omitempty"`
-	Features      string                 `protobuf:"bytes,2,opt,name=features,proto3" json:"features,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Cpu      string                 `protobuf:"bytes,1,opt,name=cpu,proto3" json:"cpu,omitempty"`
+	Features string                 `protobuf:"bytes,2,opt,name=features,proto3" json:"features,omitempty"`
+	// As plugin.model, if a pass of the pipeline uses costs. It is what a cache of answers is keyed by.
+	CostModel     string `protobuf:"bytes,3,opt,name=cost_model,json=costModel,proto3" json:"cost_model,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Target) Reset() {
 	*x = Target{}
-	mi := &file_passhost_proto_msgTypes[11]
+	mi := &file_passhost_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1153,7 +1257,7 @@ func (x *Target) String() string {
 func (*Target) ProtoMessage() {}
 
 func (x *Target) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[11]
+	mi := &file_passhost_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1166,7 +1270,7 @@ func (x *Target) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Target.ProtoReflect.Descriptor instead.
 func (*Target) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{11}
+	return file_passhost_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Target) GetCpu() string {
@@ -1183,6 +1287,13 @@ func (x *Target) GetFeatures() string {
 	return ""
 }
 
+func (x *Target) GetCostModel() string {
+	if x != nil {
+		return x.CostModel
+	}
+	return ""
+}
+
 // RunFunctions runs the steps, in order, on each body in the envelope's records.
 // The response is Results with one Outcome for each body.
 type RunFunctions struct {
@@ -1195,7 +1306,7 @@ type RunFunctions struct {
 
 func (x *RunFunctions) Reset() {
 	*x = RunFunctions{}
-	mi := &file_passhost_proto_msgTypes[12]
+	mi := &file_passhost_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1207,7 +1318,7 @@ func (x *RunFunctions) String() string {
 func (*RunFunctions) ProtoMessage() {}
 
 func (x *RunFunctions) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[12]
+	mi := &file_passhost_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1220,7 +1331,7 @@ func (x *RunFunctions) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunFunctions.ProtoReflect.Descriptor instead.
 func (*RunFunctions) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{12}
+	return file_passhost_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *RunFunctions) GetSteps() []*Step {
@@ -1248,7 +1359,7 @@ type RunModule struct {
 
 func (x *RunModule) Reset() {
 	*x = RunModule{}
-	mi := &file_passhost_proto_msgTypes[13]
+	mi := &file_passhost_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1260,7 +1371,7 @@ func (x *RunModule) String() string {
 func (*RunModule) ProtoMessage() {}
 
 func (x *RunModule) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[13]
+	mi := &file_passhost_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1273,7 +1384,7 @@ func (x *RunModule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunModule.ProtoReflect.Descriptor instead.
 func (*RunModule) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{13}
+	return file_passhost_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *RunModule) GetStep() *Step {
@@ -1304,7 +1415,7 @@ type RunMachine struct {
 
 func (x *RunMachine) Reset() {
 	*x = RunMachine{}
-	mi := &file_passhost_proto_msgTypes[14]
+	mi := &file_passhost_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1316,7 +1427,7 @@ func (x *RunMachine) String() string {
 func (*RunMachine) ProtoMessage() {}
 
 func (x *RunMachine) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[14]
+	mi := &file_passhost_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1329,7 +1440,7 @@ func (x *RunMachine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunMachine.ProtoReflect.Descriptor instead.
 func (*RunMachine) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{14}
+	return file_passhost_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *RunMachine) GetSteps() []*Step {
@@ -1373,7 +1484,7 @@ type MachineFunction struct {
 
 func (x *MachineFunction) Reset() {
 	*x = MachineFunction{}
-	mi := &file_passhost_proto_msgTypes[15]
+	mi := &file_passhost_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1385,7 +1496,7 @@ func (x *MachineFunction) String() string {
 func (*MachineFunction) ProtoMessage() {}
 
 func (x *MachineFunction) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[15]
+	mi := &file_passhost_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1398,7 +1509,7 @@ func (x *MachineFunction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MachineFunction.ProtoReflect.Descriptor instead.
 func (*MachineFunction) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{15}
+	return file_passhost_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *MachineFunction) GetText() []byte {
@@ -1432,7 +1543,7 @@ type Attribute struct {
 
 func (x *Attribute) Reset() {
 	*x = Attribute{}
-	mi := &file_passhost_proto_msgTypes[16]
+	mi := &file_passhost_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1444,7 +1555,7 @@ func (x *Attribute) String() string {
 func (*Attribute) ProtoMessage() {}
 
 func (x *Attribute) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[16]
+	mi := &file_passhost_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1457,7 +1568,7 @@ func (x *Attribute) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Attribute.ProtoReflect.Descriptor instead.
 func (*Attribute) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{16}
+	return file_passhost_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Attribute) GetKey() []byte {
@@ -1483,7 +1594,7 @@ type CloseModule struct {
 
 func (x *CloseModule) Reset() {
 	*x = CloseModule{}
-	mi := &file_passhost_proto_msgTypes[17]
+	mi := &file_passhost_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1495,7 +1606,7 @@ func (x *CloseModule) String() string {
 func (*CloseModule) ProtoMessage() {}
 
 func (x *CloseModule) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[17]
+	mi := &file_passhost_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1508,7 +1619,7 @@ func (x *CloseModule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CloseModule.ProtoReflect.Descriptor instead.
 func (*CloseModule) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{17}
+	return file_passhost_proto_rawDescGZIP(), []int{18}
 }
 
 // Fetch asks for the fields of a metadata node or the body of a function. The host may send more.
@@ -1521,7 +1632,7 @@ type Fetch struct {
 
 func (x *Fetch) Reset() {
 	*x = Fetch{}
-	mi := &file_passhost_proto_msgTypes[18]
+	mi := &file_passhost_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1533,7 +1644,7 @@ func (x *Fetch) String() string {
 func (*Fetch) ProtoMessage() {}
 
 func (x *Fetch) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[18]
+	mi := &file_passhost_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1546,7 +1657,7 @@ func (x *Fetch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fetch.ProtoReflect.Descriptor instead.
 func (*Fetch) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{18}
+	return file_passhost_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Fetch) GetEntity() uint32 {
@@ -1554,6 +1665,209 @@ func (x *Fetch) GetEntity() uint32 {
 		return x.Entity
 	}
 	return 0
+}
+
+// AskCosts asks what some operations cost on one subtarget. The response is Costs.
+type AskCosts struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// From the host only: which of the plugin's cost models is to answer.
+	Model     string     `protobuf:"bytes,1,opt,name=model,proto3" json:"model,omitempty"`
+	Subtarget *Subtarget `protobuf:"bytes,2,opt,name=subtarget,proto3" json:"subtarget,omitempty"`
+	// docs/protocol.md gives the layout of a query. The host does not read them.
+	Queries       [][]byte `protobuf:"bytes,3,rep,name=queries,proto3" json:"queries,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AskCosts) Reset() {
+	*x = AskCosts{}
+	mi := &file_passhost_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AskCosts) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AskCosts) ProtoMessage() {}
+
+func (x *AskCosts) ProtoReflect() protoreflect.Message {
+	mi := &file_passhost_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AskCosts.ProtoReflect.Descriptor instead.
+func (*AskCosts) Descriptor() ([]byte, []int) {
+	return file_passhost_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *AskCosts) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *AskCosts) GetSubtarget() *Subtarget {
+	if x != nil {
+		return x.Subtarget
+	}
+	return nil
+}
+
+func (x *AskCosts) GetQueries() [][]byte {
+	if x != nil {
+		return x.Queries
+	}
+	return nil
+}
+
+// A Subtarget is the machine that one function is compiled for.
+type Subtarget struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Triple     []byte                 `protobuf:"bytes,1,opt,name=triple,proto3" json:"triple,omitempty"`
+	Cpu        []byte                 `protobuf:"bytes,2,opt,name=cpu,proto3" json:"cpu,omitempty"`
+	TuneCpu    []byte                 `protobuf:"bytes,3,opt,name=tune_cpu,json=tuneCpu,proto3" json:"tune_cpu,omitempty"`
+	Features   []byte                 `protobuf:"bytes,4,opt,name=features,proto3" json:"features,omitempty"`
+	DataLayout []byte                 `protobuf:"bytes,5,opt,name=data_layout,json=dataLayout,proto3" json:"data_layout,omitempty"`
+	// The function's vscale_range, with 0 for no bound.
+	MinVscale     uint32 `protobuf:"varint,6,opt,name=min_vscale,json=minVscale,proto3" json:"min_vscale,omitempty"`
+	MaxVscale     uint32 `protobuf:"varint,7,opt,name=max_vscale,json=maxVscale,proto3" json:"max_vscale,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Subtarget) Reset() {
+	*x = Subtarget{}
+	mi := &file_passhost_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Subtarget) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Subtarget) ProtoMessage() {}
+
+func (x *Subtarget) ProtoReflect() protoreflect.Message {
+	mi := &file_passhost_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Subtarget.ProtoReflect.Descriptor instead.
+func (*Subtarget) Descriptor() ([]byte, []int) {
+	return file_passhost_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *Subtarget) GetTriple() []byte {
+	if x != nil {
+		return x.Triple
+	}
+	return nil
+}
+
+func (x *Subtarget) GetCpu() []byte {
+	if x != nil {
+		return x.Cpu
+	}
+	return nil
+}
+
+func (x *Subtarget) GetTuneCpu() []byte {
+	if x != nil {
+		return x.TuneCpu
+	}
+	return nil
+}
+
+func (x *Subtarget) GetFeatures() []byte {
+	if x != nil {
+		return x.Features
+	}
+	return nil
+}
+
+func (x *Subtarget) GetDataLayout() []byte {
+	if x != nil {
+		return x.DataLayout
+	}
+	return nil
+}
+
+func (x *Subtarget) GetMinVscale() uint32 {
+	if x != nil {
+		return x.MinVscale
+	}
+	return 0
+}
+
+func (x *Subtarget) GetMaxVscale() uint32 {
+	if x != nil {
+		return x.MaxVscale
+	}
+	return 0
+}
+
+type Costs struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Four for each query: reciprocal throughput, latency, code size, and size and latency.
+	// Each is at least 0, or -1 for an operation that the target cannot do.
+	Costs         []int64 `protobuf:"zigzag64,1,rep,packed,name=costs,proto3" json:"costs,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Costs) Reset() {
+	*x = Costs{}
+	mi := &file_passhost_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Costs) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Costs) ProtoMessage() {}
+
+func (x *Costs) ProtoReflect() protoreflect.Message {
+	mi := &file_passhost_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Costs.ProtoReflect.Descriptor instead.
+func (*Costs) Descriptor() ([]byte, []int) {
+	return file_passhost_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *Costs) GetCosts() []int64 {
+	if x != nil {
+		return x.Costs
+	}
+	return nil
 }
 
 type Results struct {
@@ -1567,7 +1881,7 @@ type Results struct {
 
 func (x *Results) Reset() {
 	*x = Results{}
-	mi := &file_passhost_proto_msgTypes[19]
+	mi := &file_passhost_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1579,7 +1893,7 @@ func (x *Results) String() string {
 func (*Results) ProtoMessage() {}
 
 func (x *Results) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[19]
+	mi := &file_passhost_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1592,7 +1906,7 @@ func (x *Results) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Results.ProtoReflect.Descriptor instead.
 func (*Results) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{19}
+	return file_passhost_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Results) GetOutcomes() []*Outcome {
@@ -1630,7 +1944,7 @@ type Timing struct {
 
 func (x *Timing) Reset() {
 	*x = Timing{}
-	mi := &file_passhost_proto_msgTypes[20]
+	mi := &file_passhost_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1642,7 +1956,7 @@ func (x *Timing) String() string {
 func (*Timing) ProtoMessage() {}
 
 func (x *Timing) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[20]
+	mi := &file_passhost_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1655,7 +1969,7 @@ func (x *Timing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Timing.ProtoReflect.Descriptor instead.
 func (*Timing) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{20}
+	return file_passhost_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Timing) GetStart() int64 {
@@ -1693,7 +2007,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_passhost_proto_msgTypes[21]
+	mi := &file_passhost_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1705,7 +2019,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[21]
+	mi := &file_passhost_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1718,7 +2032,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{21}
+	return file_passhost_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Outcome) GetChanges() *Records {
@@ -1755,7 +2069,7 @@ type Failure struct {
 
 func (x *Failure) Reset() {
 	*x = Failure{}
-	mi := &file_passhost_proto_msgTypes[22]
+	mi := &file_passhost_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1767,7 +2081,7 @@ func (x *Failure) String() string {
 func (*Failure) ProtoMessage() {}
 
 func (x *Failure) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[22]
+	mi := &file_passhost_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1780,7 +2094,7 @@ func (x *Failure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Failure.ProtoReflect.Descriptor instead.
 func (*Failure) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{22}
+	return file_passhost_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Failure) GetStep() uint32 {
@@ -1815,7 +2129,7 @@ type Counter struct {
 
 func (x *Counter) Reset() {
 	*x = Counter{}
-	mi := &file_passhost_proto_msgTypes[23]
+	mi := &file_passhost_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1827,7 +2141,7 @@ func (x *Counter) String() string {
 func (*Counter) ProtoMessage() {}
 
 func (x *Counter) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[23]
+	mi := &file_passhost_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1840,7 +2154,7 @@ func (x *Counter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Counter.ProtoReflect.Descriptor instead.
 func (*Counter) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{23}
+	return file_passhost_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Counter) GetStep() uint32 {
@@ -1883,7 +2197,7 @@ type Note struct {
 
 func (x *Note) Reset() {
 	*x = Note{}
-	mi := &file_passhost_proto_msgTypes[24]
+	mi := &file_passhost_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1895,7 +2209,7 @@ func (x *Note) String() string {
 func (*Note) ProtoMessage() {}
 
 func (x *Note) ProtoReflect() protoreflect.Message {
-	mi := &file_passhost_proto_msgTypes[24]
+	mi := &file_passhost_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1908,7 +2222,7 @@ func (x *Note) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Note.ProtoReflect.Descriptor instead.
 func (*Note) Descriptor() ([]byte, []int) {
-	return file_passhost_proto_rawDescGZIP(), []int{24}
+	return file_passhost_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Note) GetKind() Note_Kind {
@@ -1988,7 +2302,7 @@ const file_passhost_proto_rawDesc = "" +
 	"\amessage\"3\n" +
 	"\aRecords\x12\x14\n" +
 	"\x05words\x18\x01 \x03(\aR\x05words\x12\x12\n" +
-	"\x04text\x18\x02 \x01(\fR\x04text\"\xdf\x02\n" +
+	"\x04text\x18\x02 \x01(\fR\x04text\"\x95\x03\n" +
 	"\aRequest\x12*\n" +
 	"\x05hello\x18\x01 \x01(\v2\x12.passhost.v1.HelloH\x00R\x05hello\x12@\n" +
 	"\rrun_functions\x18\x02 \x01(\v2\x19.passhost.v1.RunFunctionsH\x00R\frunFunctions\x127\n" +
@@ -1998,12 +2312,14 @@ const file_passhost_proto_rawDesc = "" +
 	"\vrun_machine\x18\n" +
 	" \x01(\v2\x17.passhost.v1.RunMachineH\x00R\n" +
 	"runMachine\x12*\n" +
-	"\x05fetch\x18\x05 \x01(\v2\x12.passhost.v1.FetchH\x00R\x05fetchB\x06\n" +
-	"\x04kind\"\x8f\x01\n" +
+	"\x05fetch\x18\x05 \x01(\v2\x12.passhost.v1.FetchH\x00R\x05fetch\x124\n" +
+	"\task_costs\x18\x06 \x01(\v2\x15.passhost.v1.AskCostsH\x00R\baskCostsB\x06\n" +
+	"\x04kind\"\xbb\x01\n" +
 	"\bResponse\x12\x14\n" +
 	"\x05error\x18\x01 \x01(\tR\x05error\x123\n" +
 	"\bmanifest\x18\x02 \x01(\v2\x15.passhost.v1.ManifestH\x00R\bmanifest\x120\n" +
-	"\aresults\x18\x03 \x01(\v2\x14.passhost.v1.ResultsH\x00R\aresultsB\x06\n" +
+	"\aresults\x18\x03 \x01(\v2\x14.passhost.v1.ResultsH\x00R\aresults\x12*\n" +
+	"\x05costs\x18\x04 \x01(\v2\x12.passhost.v1.CostsH\x00R\x05costsB\x06\n" +
 	"\x04kind\"6\n" +
 	"\x05Hello\x12-\n" +
 	"\aopcodes\x18\x01 \x03(\v2\x13.passhost.v1.OpcodeR\aopcodes\"^\n" +
@@ -2011,12 +2327,17 @@ const file_passhost_proto_rawDesc = "" +
 	"\x04code\x18\x01 \x01(\rR\x04code\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
 	"\x06traits\x18\x03 \x01(\rR\x06traits\x12\x14\n" +
-	"\x05flags\x18\x04 \x01(\rR\x05flags\"\x9c\x01\n" +
+	"\x05flags\x18\x04 \x01(\rR\x05flags\"\xd5\x01\n" +
 	"\bManifest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12)\n" +
 	"\x06passes\x18\x03 \x03(\v2\x11.passhost.v1.PassR\x06passes\x127\n" +
-	"\atargets\x18\x05 \x03(\v2\x1d.passhost.v1.TargetDefinitionR\atargets\"\xc7\x01\n" +
+	"\vcost_models\x18\x04 \x03(\v2\x16.passhost.v1.CostModelR\n" +
+	"costModels\x127\n" +
+	"\atargets\x18\x05 \x03(\v2\x1d.passhost.v1.TargetDefinitionR\atargets\"1\n" +
+	"\tCostModel\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
+	"\x03doc\x18\x02 \x01(\tR\x03doc\"\xc7\x01\n" +
 	"\x10TargetDefinition\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\atriples\x18\x02 \x03(\tR\atriples\x12\x1a\n" +
@@ -2025,7 +2346,7 @@ const file_passhost_proto_rawDesc = "" +
 	"\n" +
 	"cost_model\x18\x05 \x01(\tR\tcostModel\x12\x1f\n" +
 	"\vdata_layout\x18\x06 \x01(\tR\n" +
-	"dataLayout\"\xb8\x02\n" +
+	"dataLayout\"\xd7\x02\n" +
 	"\x04Pass\x12*\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x16.passhost.v1.Pass.KindR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
@@ -2034,7 +2355,9 @@ const file_passhost_proto_rawDesc = "" +
 	"\aoptions\x18\x05 \x03(\v2\x13.passhost.v1.OptionR\aoptions\x12\x1a\n" +
 	"\brequired\x18\x06 \x01(\bR\brequired\x12#\n" +
 	"\rneeds_opcodes\x18\a \x03(\rR\fneedsOpcodes\x12%\n" +
-	"\x0eneeds_features\x18\b \x01(\rR\rneedsFeatures\"-\n" +
+	"\x0eneeds_features\x18\b \x01(\rR\rneedsFeatures\x12\x1d\n" +
+	"\n" +
+	"uses_costs\x18\t \x01(\bR\tusesCosts\"-\n" +
 	"\x04Kind\x12\f\n" +
 	"\bFUNCTION\x10\x00\x12\n" +
 	"\n" +
@@ -2064,10 +2387,12 @@ const file_passhost_proto_rawDesc = "" +
 	" \x01(\bR\bwantTime\x1a:\n" +
 	"\fOptionsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"6\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"U\n" +
 	"\x06Target\x12\x10\n" +
 	"\x03cpu\x18\x01 \x01(\tR\x03cpu\x12\x1a\n" +
-	"\bfeatures\x18\x02 \x01(\tR\bfeatures\"d\n" +
+	"\bfeatures\x18\x02 \x01(\tR\bfeatures\x12\x1d\n" +
+	"\n" +
+	"cost_model\x18\x03 \x01(\tR\tcostModel\"d\n" +
 	"\fRunFunctions\x12'\n" +
 	"\x05steps\x18\x01 \x03(\v2\x11.passhost.v1.StepR\x05steps\x12+\n" +
 	"\x06target\x18\x02 \x01(\v2\x13.passhost.v1.TargetR\x06target\"_\n" +
@@ -2091,7 +2416,24 @@ const file_passhost_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\fR\x05value\"\r\n" +
 	"\vCloseModule\"\x1f\n" +
 	"\x05Fetch\x12\x16\n" +
-	"\x06entity\x18\x01 \x01(\rR\x06entity\"\x9a\x01\n" +
+	"\x06entity\x18\x01 \x01(\rR\x06entity\"p\n" +
+	"\bAskCosts\x12\x14\n" +
+	"\x05model\x18\x01 \x01(\tR\x05model\x124\n" +
+	"\tsubtarget\x18\x02 \x01(\v2\x16.passhost.v1.SubtargetR\tsubtarget\x12\x18\n" +
+	"\aqueries\x18\x03 \x03(\fR\aqueries\"\xcb\x01\n" +
+	"\tSubtarget\x12\x16\n" +
+	"\x06triple\x18\x01 \x01(\fR\x06triple\x12\x10\n" +
+	"\x03cpu\x18\x02 \x01(\fR\x03cpu\x12\x19\n" +
+	"\btune_cpu\x18\x03 \x01(\fR\atuneCpu\x12\x1a\n" +
+	"\bfeatures\x18\x04 \x01(\fR\bfeatures\x12\x1f\n" +
+	"\vdata_layout\x18\x05 \x01(\fR\n" +
+	"dataLayout\x12\x1d\n" +
+	"\n" +
+	"min_vscale\x18\x06 \x01(\rR\tminVscale\x12\x1d\n" +
+	"\n" +
+	"max_vscale\x18\a \x01(\rR\tmaxVscale\"\x1d\n" +
+	"\x05Costs\x12\x14\n" +
+	"\x05costs\x18\x01 \x03(\x12R\x05costs\"\x9a\x01\n" +
 	"\aResults\x120\n" +
 	"\boutcomes\x18\x01 \x03(\v2\x14.passhost.v1.OutcomeR\boutcomes\x120\n" +
 	"\bcounters\x18\x02 \x03(\v2\x14.passhost.v1.CounterR\bcounters\x12+\n" +
@@ -2149,7 +2491,7 @@ func file_passhost_proto_rawDescGZIP() []byte {
 }
 
 var file_passhost_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_passhost_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
+var file_passhost_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
 var file_passhost_proto_goTypes = []any{
 	(Pass_Kind)(0),           // 0: passhost.v1.Pass.Kind
 	(Option_Type)(0),         // 1: passhost.v1.Option.Type
@@ -2161,67 +2503,75 @@ var file_passhost_proto_goTypes = []any{
 	(*Hello)(nil),            // 7: passhost.v1.Hello
 	(*Opcode)(nil),           // 8: passhost.v1.Opcode
 	(*Manifest)(nil),         // 9: passhost.v1.Manifest
-	(*TargetDefinition)(nil), // 10: passhost.v1.TargetDefinition
-	(*Pass)(nil),             // 11: passhost.v1.Pass
-	(*Option)(nil),           // 12: passhost.v1.Option
-	(*Step)(nil),             // 13: passhost.v1.Step
-	(*Target)(nil),           // 14: passhost.v1.Target
-	(*RunFunctions)(nil),     // 15: passhost.v1.RunFunctions
-	(*RunModule)(nil),        // 16: passhost.v1.RunModule
-	(*RunMachine)(nil),       // 17: passhost.v1.RunMachine
-	(*MachineFunction)(nil),  // 18: passhost.v1.MachineFunction
-	(*Attribute)(nil),        // 19: passhost.v1.Attribute
-	(*CloseModule)(nil),      // 20: passhost.v1.CloseModule
-	(*Fetch)(nil),            // 21: passhost.v1.Fetch
-	(*Results)(nil),          // 22: passhost.v1.Results
-	(*Timing)(nil),           // 23: passhost.v1.Timing
-	(*Outcome)(nil),          // 24: passhost.v1.Outcome
-	(*Failure)(nil),          // 25: passhost.v1.Failure
-	(*Counter)(nil),          // 26: passhost.v1.Counter
-	(*Note)(nil),             // 27: passhost.v1.Note
-	nil,                      // 28: passhost.v1.Step.OptionsEntry
+	(*CostModel)(nil),        // 10: passhost.v1.CostModel
+	(*TargetDefinition)(nil), // 11: passhost.v1.TargetDefinition
+	(*Pass)(nil),             // 12: passhost.v1.Pass
+	(*Option)(nil),           // 13: passhost.v1.Option
+	(*Step)(nil),             // 14: passhost.v1.Step
+	(*Target)(nil),           // 15: passhost.v1.Target
+	(*RunFunctions)(nil),     // 16: passhost.v1.RunFunctions
+	(*RunModule)(nil),        // 17: passhost.v1.RunModule
+	(*RunMachine)(nil),       // 18: passhost.v1.RunMachine
+	(*MachineFunction)(nil),  // 19: passhost.v1.MachineFunction
+	(*Attribute)(nil),        // 20: passhost.v1.Attribute
+	(*CloseModule)(nil),      // 21: passhost.v1.CloseModule
+	(*Fetch)(nil),            // 22: passhost.v1.Fetch
+	(*AskCosts)(nil),         // 23: passhost.v1.AskCosts
+	(*Subtarget)(nil),        // 24: passhost.v1.Subtarget
+	(*Costs)(nil),            // 25: passhost.v1.Costs
+	(*Results)(nil),          // 26: passhost.v1.Results
+	(*Timing)(nil),           // 27: passhost.v1.Timing
+	(*Outcome)(nil),          // 28: passhost.v1.Outcome
+	(*Failure)(nil),          // 29: passhost.v1.Failure
+	(*Counter)(nil),          // 30: passhost.v1.Counter
+	(*Note)(nil),             // 31: passhost.v1.Note
+	nil,                      // 32: passhost.v1.Step.OptionsEntry
 }
 var file_passhost_proto_depIdxs = []int32{
 	4,  // 0: passhost.v1.Envelope.records:type_name -> passhost.v1.Records
 	5,  // 1: passhost.v1.Envelope.request:type_name -> passhost.v1.Request
 	6,  // 2: passhost.v1.Envelope.response:type_name -> passhost.v1.Response
 	7,  // 3: passhost.v1.Request.hello:type_name -> passhost.v1.Hello
-	15, // 4: passhost.v1.Request.run_functions:type_name -> passhost.v1.RunFunctions
-	16, // 5: passhost.v1.Request.run_module:type_name -> passhost.v1.RunModule
-	20, // 6: passhost.v1.Request.close_module:type_name -> passhost.v1.CloseModule
-	17, // 7: passhost.v1.Request.run_machine:type_name -> passhost.v1.RunMachine
-	21, // 8: passhost.v1.Request.fetch:type_name -> passhost.v1.Fetch
-	9,  // 9: passhost.v1.Response.manifest:type_name -> passhost.v1.Manifest
-	22, // 10: passhost.v1.Response.results:type_name -> passhost.v1.Results
-	8,  // 11: passhost.v1.Hello.opcodes:type_name -> passhost.v1.Opcode
-	11, // 12: passhost.v1.Manifest.passes:type_name -> passhost.v1.Pass
-	10, // 13: passhost.v1.Manifest.targets:type_name -> passhost.v1.TargetDefinition
-	0,  // 14: passhost.v1.Pass.kind:type_name -> passhost.v1.Pass.Kind
-	12, // 15: passhost.v1.Pass.options:type_name -> passhost.v1.Option
-	1,  // 16: passhost.v1.Option.type:type_name -> passhost.v1.Option.Type
-	28, // 17: passhost.v1.Step.options:type_name -> passhost.v1.Step.OptionsEntry
-	13, // 18: passhost.v1.RunFunctions.steps:type_name -> passhost.v1.Step
-	14, // 19: passhost.v1.RunFunctions.target:type_name -> passhost.v1.Target
-	13, // 20: passhost.v1.RunModule.step:type_name -> passhost.v1.Step
-	14, // 21: passhost.v1.RunModule.target:type_name -> passhost.v1.Target
-	13, // 22: passhost.v1.RunMachine.steps:type_name -> passhost.v1.Step
-	14, // 23: passhost.v1.RunMachine.target:type_name -> passhost.v1.Target
-	18, // 24: passhost.v1.RunMachine.functions:type_name -> passhost.v1.MachineFunction
-	19, // 25: passhost.v1.MachineFunction.attributes:type_name -> passhost.v1.Attribute
-	24, // 26: passhost.v1.Results.outcomes:type_name -> passhost.v1.Outcome
-	26, // 27: passhost.v1.Results.counters:type_name -> passhost.v1.Counter
-	23, // 28: passhost.v1.Results.timing:type_name -> passhost.v1.Timing
-	4,  // 29: passhost.v1.Outcome.changes:type_name -> passhost.v1.Records
-	27, // 30: passhost.v1.Outcome.notes:type_name -> passhost.v1.Note
-	25, // 31: passhost.v1.Outcome.failure:type_name -> passhost.v1.Failure
-	2,  // 32: passhost.v1.Note.kind:type_name -> passhost.v1.Note.Kind
-	3,  // 33: passhost.v1.Plugin.Session:input_type -> passhost.v1.Envelope
-	3,  // 34: passhost.v1.Plugin.Session:output_type -> passhost.v1.Envelope
-	34, // [34:35] is the sub-list for method output_type
-	33, // [33:34] is the sub-list for method input_type
-	33, // [33:33] is the sub-list for extension type_name
-	33, // [33:33] is the sub-list for extension extendee
-	0,  // [0:33] is the sub-list for field type_name
+	16, // 4: passhost.v1.Request.run_functions:type_name -> passhost.v1.RunFunctions
+	17, // 5: passhost.v1.Request.run_module:type_name -> passhost.v1.RunModule
+	21, // 6: passhost.v1.Request.close_module:type_name -> passhost.v1.CloseModule
+	18, // 7: passhost.v1.Request.run_machine:type_name -> passhost.v1.RunMachine
+	22, // 8: passhost.v1.Request.fetch:type_name -> passhost.v1.Fetch
+	23, // 9: passhost.v1.Request.ask_costs:type_name -> passhost.v1.AskCosts
+	9,  // 10: passhost.v1.Response.manifest:type_name -> passhost.v1.Manifest
+	26, // 11: passhost.v1.Response.results:type_name -> passhost.v1.Results
+	25, // 12: passhost.v1.Response.costs:type_name -> passhost.v1.Costs
+	8,  // 13: passhost.v1.Hello.opcodes:type_name -> passhost.v1.Opcode
+	12, // 14: passhost.v1.Manifest.passes:type_name -> passhost.v1.Pass
+	10, // 15: passhost.v1.Manifest.cost_models:type_name -> passhost.v1.CostModel
+	11, // 16: passhost.v1.Manifest.targets:type_name -> passhost.v1.TargetDefinition
+	0,  // 17: passhost.v1.Pass.kind:type_name -> passhost.v1.Pass.Kind
+	13, // 18: passhost.v1.Pass.options:type_name -> passhost.v1.Option
+	1,  // 19: passhost.v1.Option.type:type_name -> passhost.v1.Option.Type
+	32, // 20: passhost.v1.Step.options:type_name -> passhost.v1.Step.OptionsEntry
+	14, // 21: passhost.v1.RunFunctions.steps:type_name -> passhost.v1.Step
+	15, // 22: passhost.v1.RunFunctions.target:type_name -> passhost.v1.Target
+	14, // 23: passhost.v1.RunModule.step:type_name -> passhost.v1.Step
+	15, // 24: passhost.v1.RunModule.target:type_name -> passhost.v1.Target
+	14, // 25: passhost.v1.RunMachine.steps:type_name -> passhost.v1.Step
+	15, // 26: passhost.v1.RunMachine.target:type_name -> passhost.v1.Target
+	19, // 27: passhost.v1.RunMachine.functions:type_name -> passhost.v1.MachineFunction
+	20, // 28: passhost.v1.MachineFunction.attributes:type_name -> passhost.v1.Attribute
+	24, // 29: passhost.v1.AskCosts.subtarget:type_name -> passhost.v1.Subtarget
+	28, // 30: passhost.v1.Results.outcomes:type_name -> passhost.v1.Outcome
+	30, // 31: passhost.v1.Results.counters:type_name -> passhost.v1.Counter
+	27, // 32: passhost.v1.Results.timing:type_name -> passhost.v1.Timing
+	4,  // 33: passhost.v1.Outcome.changes:type_name -> passhost.v1.Records
+	31, // 34: passhost.v1.Outcome.notes:type_name -> passhost.v1.Note
+	29, // 35: passhost.v1.Outcome.failure:type_name -> passhost.v1.Failure
+	2,  // 36: passhost.v1.Note.kind:type_name -> passhost.v1.Note.Kind
+	3,  // 37: passhost.v1.Plugin.Session:input_type -> passhost.v1.Envelope
+	3,  // 38: passhost.v1.Plugin.Session:output_type -> passhost.v1.Envelope
+	38, // [38:39] is the sub-list for method output_type
+	37, // [37:38] is the sub-list for method input_type
+	37, // [37:37] is the sub-list for extension type_name
+	37, // [37:37] is the sub-list for extension extendee
+	0,  // [0:37] is the sub-list for field type_name
 }
 
 func init() { file_passhost_proto_init() }
@@ -2240,19 +2590,21 @@ func file_passhost_proto_init() {
 		(*Request_CloseModule)(nil),
 		(*Request_RunMachine)(nil),
 		(*Request_Fetch)(nil),
+		(*Request_AskCosts)(nil),
 	}
 	file_passhost_proto_msgTypes[3].OneofWrappers = []any{
 		(*Response_Manifest)(nil),
 		(*Response_Results)(nil),
+		(*Response_Costs)(nil),
 	}
-	file_passhost_proto_msgTypes[24].OneofWrappers = []any{}
+	file_passhost_proto_msgTypes[28].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_passhost_proto_rawDesc), len(file_passhost_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   26,
+			NumMessages:   30,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
