@@ -2,7 +2,10 @@
 // has a file of its own, and uses only the public SDK, as a third party's would.
 package generic
 
-import "github.com/passhost/passhost/sdk"
+import (
+	"github.com/passhost/passhost/plugins/generic/internal/strength"
+	"github.com/passhost/passhost/sdk"
+)
 
 // Plugin is what the generic plugin offers to the host.
 var Plugin = sdk.Plugin{
@@ -14,7 +17,10 @@ var Plugin = sdk.Plugin{
 		instnamer,
 		instsimplify,
 		mem2reg,
+		printCostModel,
 		scalarizer,
 		simplifycfg,
+		strength.Pass,
 	},
+	CostModels: []sdk.CostModel{costModel},
 }

@@ -1,6 +1,10 @@
 package strength
 
-import "github.com/passhost/passhost/sdk/ir"
+import (
+	"slices"
+
+	"github.com/passhost/passhost/sdk/ir"
+)
 
 // operands returns the variable and the constant of a mul, div or rem by a constant.
 func operands(in *ir.Instruction) (x ir.Value, c *ir.Constant, ok bool) {
@@ -19,7 +23,7 @@ func operands(in *ir.Instruction) (x ir.Value, c *ir.Constant, ok bool) {
 
 // reduce returns a sequence that computes what in does from x and c, or nil if it knows of none.
 func reduce(in *ir.Instruction, x ir.Value, c *ir.Constant, maxTerms int) *sequence {
-	s := &sequence{fn: in.Function()}
+	s := &sequence{fn: in.Function(), constant: c, variable: slices.Index(in.Operands(), x)}
 	value, uniform := ir.AsInt(c)
 	switch op := in.Op(); {
 	case !uniform:
@@ -36,7 +40,7 @@ func reduce(in *ir.Instruction, x ir.Value, c *ir.Constant, maxTerms int) *seque
 	default:
 		s.result = s.divideSigned(x, value)
 	}
-	if s.result == nil || s.result == in { // unreachable code may use its own result
+	if s.result == nil {
 		return nil
 	}
 	s.freezeIfShared(x)

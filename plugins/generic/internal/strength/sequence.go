@@ -11,9 +11,11 @@ import (
 // A sequence is code that could replace an instruction. Its steps are in no
 // block until it is chosen, so asking what they cost leaves the function unchanged.
 type sequence struct {
-	fn     *ir.Function
-	steps  []*ir.Instruction
-	result ir.Value
+	fn       *ir.Function
+	constant *ir.Constant
+	variable int // which operand of the instruction is not the constant
+	steps    []*ir.Instruction
+	result   ir.Value
 }
 
 func (s *sequence) add(op ir.Opcode, t *ir.Type, operands ...ir.Value) *ir.Instruction {
@@ -22,7 +24,9 @@ func (s *sequence) add(op ir.Opcode, t *ir.Type, operands ...ir.Value) *ir.Instr
 	return step
 }
 
-func (s *sequence) binary(op ir.Opcode, x, y ir.Value) *ir.Instruction { return s.add(op, x.Type(), x, y) }
+func (s *sequence) binary(op ir.Opcode, x, y ir.Value) *ir.Instruction {
+	return s.add(op, x.Type(), x, y)
+}
 
 func (s *sequence) withConstant(op ir.Opcode, x ir.Value, c apint.Int) *ir.Instruction {
 	return s.binary(op, x, ir.ConstBits(x.Type(), c))
@@ -85,6 +89,12 @@ func (s *sequence) replace(in *ir.Instruction) {
 	for _, step := range s.steps {
 		step.SetLoc(in.Loc())
 		step.MoveBefore(in)
+	}
+	if _, constant := s.result.(*ir.Constant); len(s.steps) == 0 && !constant {
+		s.result = in.Operand(s.variable) // which may have been replaced since the sequence was built
+	}
+	if s.result == in { // unreachable code may use its own result
+		s.result = ir.Poison(in.Type())
 	}
 	name := in.Name()
 	in.ReplaceAllUsesWith(s.result)
