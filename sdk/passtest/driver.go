@@ -3,6 +3,7 @@ package passtest
 import (
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,19 +35,27 @@ type driver struct {
 
 func (r Runner) apply(t testing.TB, name string, source []byte, passes sdk.Passes) Result {
 	t.Helper()
+	result, err := r.run(t.Output(), name, source, passes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func (r Runner) run(logTo io.Writer, name string, source []byte, passes sdk.Passes) (Result, error) {
 	hostEnd, pluginEnd, end := wire.Pipe()
 	defer end()
-	log := hclog.New(&hclog.LoggerOptions{Level: hclog.Trace, Output: t.Output(), DisableTime: true})
+	log := hclog.New(&hclog.LoggerOptions{Level: hclog.Trace, Output: logTo, DisableTime: true})
 	plugin := sdk.Plugin{Name: "test", Passes: passes, CostModels: []sdk.CostModel{r.costModel}}
 	go func() {
 		defer end()
 		if err := plugin.Service().ServeStrictly(pluginEnd, log); err != nil {
-			t.Error(err)
+			log.Error("the session failed", "error", err)
 		}
 	}()
 	client, err := wire.Connect(hostEnd)
 	if err != nil {
-		t.Fatal(err)
+		return Result{}, err
 	}
 
 	d := driver{client: client, result: Result{Counters: map[string]int{}}}
@@ -56,18 +65,18 @@ func (r Runner) apply(t testing.TB, name string, source []byte, passes sdk.Passe
 		d.mirror = client.Open(d.module, func(ask *pb.AskCosts) (*pb.Costs, error) { return client.AskCosts(r.costModel.Name, ask) })
 	}
 	if err != nil {
-		t.Fatal(err)
+		return Result{}, err
 	}
 	for i, pass := range client.Manifest.GetPasses() {
 		options := wire.Options{}
 		if line := optionsLine.FindSubmatch(source); line != nil && i == 0 {
 			if err := options.Parse(pass, string(line[1])); err != nil {
-				t.Fatal(err)
+				return Result{}, err
 			}
 		}
 		step := &pb.Step{Pass: pass.GetName(), Options: options, Required: pass.GetRequired(), WantPassed: true, WantMissed: true}
 		if err := d.run(pass, step); err != nil {
-			t.Fatalf("%s: %v", pass.GetName(), err)
+			return Result{}, fmt.Errorf("%s: %w", pass.GetName(), err)
 		}
 	}
 	if d.machine != nil {
@@ -75,7 +84,7 @@ func (r Runner) apply(t testing.TB, name string, source []byte, passes sdk.Passe
 	} else {
 		d.result.IR = fileLines.ReplaceAllString(d.module.String(), "")
 	}
-	return d.result
+	return d.result, nil
 }
 
 func isMachine(passes sdk.Passes) bool {

@@ -124,3 +124,8 @@ func (r Runner) Apply(t testing.TB, source string, passes ...sdk.AnyPass) Result
 	t.Helper()
 	return r.apply(t, "input.ll", []byte(source), passes)
 }
+
+// Run is [Apply] for where there is no test to fail, as in an example.
+func Run(source string, passes ...sdk.AnyPass) (Result, error) {
+	return withGenericCosts().run(os.Stderr, "input.ll", []byte(source), passes)
+}
