@@ -128,3 +128,23 @@ func TestRemarksAndOptions(t *testing.T) {
 		t.Errorf("got notes %q, output %q and counters %v", result.Notes, result.Output, result.Counters)
 	}
 }
+
+func TestMetadataForgetsARemovedGlobal(t *testing.T) {
+	input := strings.Replace(twoFunctions, "  ret i32 %y", `
+    #dbg_value(ptr @unused, !6, !DIExpression(), !5)
+    #dbg_value(!DIArgList(i32 1, ptr getelementptr (i8, ptr @unused, i64 2)), !6, !DIExpression(DW_OP_LLVM_arg, 1), !5)
+  call void @llvm.note(metadata ptr @unused), !mark !{[1 x ptr] [ptr @unused], ptr @table}
+  ret i32 %y`, 1) + `
+declare void @llvm.note(metadata)
+!list = !{!7}
+!7 = !DITemplateValueParameter(name: "p", value: ptr @unused)
+`
+	result := passtest.Apply(t, input, &sdk.ModulePass{Name: "remove", Run: func(_ *sdk.Pass, m *ir.Module) error {
+		m.RemoveGlobals(func(g *ir.Global) bool { return g.Name() == "unused" })
+		return nil
+	}})
+	wantContains(t, result.IR, "#dbg_value(ptr poison,", "!DIArgList(i32 1, ptr poison)", "!{null, ptr @table}", "value: null)", "= !{}")
+	if strings.Contains(result.IR, "@unused") {
+		t.Errorf("@unused is still named:\n%s", result.IR)
+	}
+}

@@ -168,6 +168,14 @@ func TestBadDebugInfoIsDroppedWithAWarning(t *testing.T) {
 	}
 }
 
+func TestRemovedGlobalBecomesNull(t *testing.T) {
+	m := parse(t, "@gone = global i16 0\n!list = !{!0}\n!0 = !{ptr @gone, i32 1, ptr getelementptr (i8, ptr @gone, i64 1)}")
+	m.RemoveGlobals(func(*ir.Global) bool { return true })
+	if again, _ := read(t, write(t, m)); !strings.Contains(again.String(), "!0 = !{null, i32 1, null}") {
+		t.Errorf("got\n%s", again)
+	}
+}
+
 func TestMetadataThatTheFormatCannotHold(t *testing.T) {
 	m := parse(t, "declare void @llvm.foo(...)\ndefine void @f() {\ncall void (...) @llvm.foo(metadata !{})\nret void\n}")
 	if err := Write(new(bytes.Buffer), m); err == nil || !strings.Contains(err.Error(), "cannot write @f as bitcode") {

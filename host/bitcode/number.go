@@ -183,7 +183,7 @@ func (n *numbering) visit(rest []*ir.Metadata) {
 	for {
 		for len(rest) > 0 {
 			md := rest[0]
-			if rest = rest[1:]; md == nil || n.slots.Get(md) != 0 {
+			if rest = rest[1:]; md == nil || n.slots.Get(md) != 0 || md.IsDangling() {
 				continue
 			}
 			n.slots.Set(md, 1) // until its number is known

@@ -98,3 +98,13 @@ func (in *Instruction) ArgHasAttr(i int, kind AttrKind) bool {
 	g := in.CalledFunction()
 	return g != nil && g.Attrs.Param(i).Has(kind)
 }
+
+// PassesAsMetadata reports whether operand i is an argument for a parameter of type metadata.
+func (in *Instruction) PassesAsMetadata(i int) bool {
+	signature := in.SourceType()
+	if !in.op.IsCall() || signature == nil || signature.kind != FunctionType {
+		return false
+	}
+	params := signature.Params()
+	return 0 < i && i <= len(params) && params[i-1].kind == MetadataType
+}

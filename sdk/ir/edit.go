@@ -3,6 +3,7 @@ package ir
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // A ModuleEdit is another state of a module: its header, and its globals with their properties.
@@ -28,7 +29,13 @@ func (e *ModuleEdit) Apply(bodies []Definition, verify func(*Module) error) erro
 	}
 	e.swap()
 	e.mod.ListDeclarations()
-	err := e.mod.checkUsedGlobals()
+	var err error
+	if slices.ContainsFunc(e.states, func(before globalState) bool { return !before.global.listed }) {
+		err = e.mod.forgetRemoved()
+	}
+	if err == nil {
+		err = e.mod.checkUsedGlobals()
+	}
 	if err == nil {
 		err = verify(e.mod)
 	}

@@ -141,7 +141,8 @@ func (g *Global) SetName(name string) {
 	m.byName[g.name] = g
 }
 
-// RemoveGlobals removes the globals that remove accepts. Nothing may use them afterwards.
+// RemoveGlobals removes the globals that remove accepts. Only metadata may still name them, debug records
+// included, and it loses those operands.
 func (m *Module) RemoveGlobals(remove func(*Global) bool) {
 	m.mustBeEditable()
 	m.globals = slices.DeleteFunc(slices.Clone(m.globals), func(g *Global) bool {

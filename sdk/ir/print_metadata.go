@@ -9,7 +9,11 @@ func (p *printer) metadata(n *Metadata) {
 		p.char('!')
 		p.quoted(n.Text())
 	case MDValue:
-		p.typedConstant(n.Constant())
+		if n.IsDangling() {
+			p.text("null")
+		} else {
+			p.typedConstant(n.Constant())
+		}
 	case DIExpression:
 		p.expression(n.Numbers())
 	default:

@@ -6,15 +6,6 @@ import (
 	"github.com/passhost/passhost/sdk/ir"
 )
 
-// isPassedAsMetadata reports whether operand i of in is an argument for a parameter of type metadata.
-func isPassedAsMetadata(in *ir.Instruction, i int) bool {
-	if !in.Op().IsCall() || in.SourceType().Kind() != ir.FunctionType {
-		return false
-	}
-	params := in.SourceType().Params()
-	return 0 < i && i <= len(params) && params[i-1].Kind() == ir.MetadataType
-}
-
 func (c *checker) call(in *ir.Instruction) {
 	signature := in.SourceType()
 	c.require(signature.Kind() == ir.FunctionType, "a call needs a function type")

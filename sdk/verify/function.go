@@ -186,7 +186,7 @@ func (c *checker) definition(def, user *ir.Instruction, i int) {
 		return // it may name a value from anywhere, or one that is gone
 	case def.Function() != c.fn || def.Block() == nil || !c.blocks[def.Block().ID()].placed:
 		c.fail("an operand is an instruction that is not in the function")
-	case user.Op() == ir.Phi, c.fn.Dominators().Available(def, user), isPassedAsMetadata(user, i):
+	case user.Op() == ir.Phi, c.fn.Dominators().Available(def, user), user.PassesAsMetadata(i):
 		return
 	case def == user:
 		c.fail("only a phi can use its own result")

@@ -225,7 +225,7 @@ func (c *checker) constrainedIntrinsic(name string, in *ir.Instruction, args []i
 	switch mode := args[len(args)-2]; {
 	case name == "fcmp" || name == "fcmps":
 		c.requireWord(mode, "predicate", "", floatPredicates)
-	case isPassedAsMetadata(in, len(args)-1):
+	case in.PassesAsMetadata(len(args) - 1):
 		c.requireWord(mode, "rounding mode", "round.", roundingModes)
 	}
 }
