@@ -25,6 +25,8 @@ import (
 type Options struct {
 	// Config is by default the built-in configuration.
 	Config *config.Config
+	// Passes, if not empty, is the pipeline for every target, whatever the configuration says.
+	Passes string
 	// Bundled lists the plugins that are linked into this program; see [ServeBundled].
 	Bundled []sdk.Plugin
 	// Load lists the programs of plugins to load besides those of the configuration.
@@ -94,9 +96,16 @@ func newHost(ctx context.Context, options Options) (_ *Host, err error) {
 		expectOptNone: options.ExpectOptNone,
 	}
 	if h.config == nil {
-		h.config, err = config.Load(config.Sources{})
+		if h.config, err = config.Load(config.Sources{}); err != nil {
+			return nil, err
+		}
 	}
-	return h, err
+	if options.Passes != "" {
+		own := *h.config
+		own.Passes = config.Setting{Value: options.Passes, Origin: config.Origin{Layer: config.Flags, Name: "Options.Passes"}}
+		h.config = &own
+	}
+	return h, nil
 }
 
 // Config returns the configuration, with the targets that plugins bring.

@@ -72,10 +72,10 @@ func (p project) run(script string) llvmtest.Result {
 	return result
 }
 
-// follow carries out a section of docs/builds.md: it saves each block that has a file's name above it, and runs the others.
-func (p project) follow(heading string) {
+// follow carries out a section of a page of the docs: it saves each block that has a file's name above it, and runs the others.
+func (p project) follow(name, heading string) {
 	p.Helper()
-	page, err := os.ReadFile("../docs/builds.md")
+	page, err := os.ReadFile(filepath.Join("..", "docs", name))
 	if err != nil {
 		p.Fatal(err)
 	}
@@ -145,7 +145,7 @@ func TestMakeAndCMakeRecipes(t *testing.T) {
 				t.Run(recipe, func(t *testing.T) {
 					p := newProject(t, env...)
 					p.write("passhost.yaml", stripping)
-					p.follow(recipe)
+					p.follow("builds.md", recipe)
 					for _, program := range []string{"sums", "digits"} {
 						p.observe(target.emulator, folder+program).checkAgainst(t, plain.observe(target.emulator, program))
 					}
@@ -168,7 +168,7 @@ func TestCargoRecipe(t *testing.T) {
 	plain, p := newProject(t, "RUST_BACKTRACE=0"), newProject(t, "RUST_BACKTRACE=0")
 	plain.run("cargo build --release")
 	p.write("passhost.yaml", stripping)
-	p.follow("Cargo")
+	p.follow("builds.md", "Cargo")
 
 	const program = "target/release/squares"
 	got, want := p.observe("", program), plain.observe("", program)
@@ -181,10 +181,23 @@ func TestOtherRecipes(t *testing.T) {
 	needPrograms(t, "opt-22")
 	p := newProject(t)
 	p.run("mkdir ir; cd ir; clang-22 -O1 -c -emit-llvm ../sums.c ../table.c")
-	p.follow("Many files")
+	p.follow("builds.md", "Many files")
 	p.run("cp optimized/table.bc in.bc")
-	p.follow("LLVM's own passes")
+	p.follow("builds.md", "LLVM's own passes")
 	if got := p.try("clang-22 optimized/sums.bc out.bc; ./a.out"); got.ExitCode != 3 || !strings.HasPrefix(got.Stdout, "step 1: 55278\n") {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestLibraryRecipe(t *testing.T) {
+	t.Parallel()
+	checkout, err := filepath.Abs("..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := project{t, t.TempDir(), []string{"CHECKOUT=" + checkout, "GOPROXY=off"}}
+	p.follow("library.md", "As a library")
+	if got := p.run("cat out.ll").Stdout; !strings.Contains(got, "@sum") || strings.Contains(got, "alloca") {
+		t.Errorf("got\n%s", got)
 	}
 }

@@ -69,7 +69,7 @@ func (p Policy) Confine(cmd *exec.Cmd) error {
 		return err
 	}
 	if !hasShim {
-		return fmt.Errorf("%w: the program's main function does not call sandbox.Shim", ErrUnavailable)
+		return fmt.Errorf("%w: the program's main function calls neither host.ServeBundled nor sandbox.Shim", ErrUnavailable)
 	}
 	policy, err := json.Marshal(p)
 	if err != nil {
