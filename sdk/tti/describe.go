@@ -1,6 +1,8 @@
 package tti
 
 import (
+	"slices"
+
 	"github.com/passhost/passhost/sdk/apint"
 	"github.com/passhost/passhost/sdk/ir"
 )
@@ -22,9 +24,7 @@ func (q *Query) Describe(in *ir.Instruction) {
 	case op.IsTerminator() || op.IsPad() || op.IsDebug() || op == ir.Phi:
 		return
 	}
-	for _, v := range in.Operands() {
-		q.Operands = append(q.Operands, OperandOf(v))
-	}
+	q.describeOperands(in.Operands())
 	switch in.Op() {
 	case ir.ICmp, ir.FCmp:
 		q.Predicate = in.Predicate()
@@ -43,32 +43,49 @@ func (q *Query) Describe(in *ir.Instruction) {
 			q.Hints |= StaticAlloca
 		}
 	case ir.GetElementPtr:
-		q.Address = addressOf(in)
+		var target *ir.Type
+		q.Address, target = addressOf(in)
 		if user := onlyUser(in); user != nil {
 			q.Access = accessType(user)
 		}
+		if q.Access == nil && target.IsVector() {
+			q.Access = target
+		}
 	case ir.ShuffleVector:
 		q.Mask, q.Operands = in.Mask(), q.Operands[:2]
+		if ir.AsOp(in.Operand(0), ir.InsertElement) != nil {
+			q.Operands[0].Origin = FromInsert
+		}
 	case ir.ZExt, ir.SExt, ir.FPExt:
-		if load := ir.AsOp(in.Operand(0), ir.Load); load != nil {
-			q.Operands[0].Origin = FromSharedLoad
-			if load.HasOneUse() {
-				q.Operands[0].Origin = FromLoad
-			}
+		if ir.AsOp(in.Operand(0), ir.Load) != nil {
+			q.Operands[0].Origin = FromLoad
 		}
 	}
 }
 
-func (q *Query) describeCall(in *ir.Instruction) {
-	for _, v := range in.Args() {
-		q.Operands = append(q.Operands, OperandOf(v))
+func (q *Query) describeOperands(values []ir.Value) {
+	const searched = 4 // for a repeat: no cost depends on one among more operands
+	for i, v := range values {
+		operand := OperandOf(v)
+		operand.Repeats = 1 + slices.Index(values[:min(i, searched)], v)
+		q.Operands = append(q.Operands, operand)
 	}
-	callee := in.CalledFunction()
+}
+
+func (q *Query) describeCall(in *ir.Instruction) {
+	args, callee := in.Args(), in.CalledFunction()
+	if callee != nil {
+		args = args[:len(callee.ValueType.Params())] // LLVM counts no variadic arguments of a direct call
+	}
+	q.describeOperands(args)
 	switch {
 	case callee == nil:
 	case callee.IsIntrinsic():
 		if q.Intrinsic = in.IntrinsicName(); q.Intrinsic == "" {
 			q.Intrinsic = callee.Name()
+		}
+		if q.Intrinsic == "llvm.vp.icmp" || q.Intrinsic == "llvm.vp.fcmp" {
+			q.Predicate = vpPredicate(in)
 		}
 		for i := range q.Operands {
 			if align, ok := in.Attrs().Param(i).Get(ir.AttrAlign); ok {
@@ -79,6 +96,19 @@ func (q *Query) describeCall(in *ir.Instruction) {
 	case !callee.Linkage.IsLocal() && becomesInstruction(callee.Name()):
 		q.Hints |= InlineCall
 	}
+}
+
+// vpPredicate returns the test of a vector-predicated comparison, which names it in metadata.
+func vpPredicate(call *ir.Instruction) ir.Predicate {
+	op := ir.ICmp
+	if call.Arg(0).Type().Scalar().IsFloat() {
+		op = ir.FCmp
+	}
+	var predicate ir.Predicate
+	if name, ok := call.Arg(2).(*ir.Metadata); ok && name.Kind() == ir.MDString {
+		predicate, _ = ir.LookupPredicate(op, name.Text())
+	}
+	return predicate
 }
 
 // becomesInstruction reports whether code generators usually avoid calling the C library function of this name.
@@ -136,7 +166,8 @@ func feedsSelects(cmp *ir.Instruction) bool {
 	return cmp.HasUses()
 }
 
-func addressOf(gep *ir.Instruction) Address {
+// addressOf returns what a getelementptr computes, and the type that it points to.
+func addressOf(gep *ir.Instruction) (Address, *ir.Type) {
 	t := gep.SourceType()
 	layout := t.Module().Layout()
 	address := Address{Global: isGlobal(gep.Pointer())}
@@ -162,7 +193,7 @@ func addressOf(gep *ir.Instruction) Address {
 	}
 	width := layout.PointerWidth(gep.Type().Scalar().AddrSpace())
 	address.Offset = toInt64(apint.FromInt64(width, address.Offset))
-	return address
+	return address, t
 }
 
 // isGlobal reports whether a pointer is the address of a global, in any address space.

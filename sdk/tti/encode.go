@@ -20,7 +20,7 @@ func (q *Query) Append(buf []byte) []byte {
 	e.uints(uint64(len(q.Operands)))
 	for _, o := range q.Operands {
 		e.typ(o.Type)
-		e.uints(uint64(o.Info.Kind), uint64(o.Info.Properties), uint64(o.Origin), uint64(o.Int.Width()))
+		e.uints(uint64(o.Info.Kind), uint64(o.Info.Properties), uint64(o.Origin), uint64(o.Repeats), uint64(o.Int.Width()))
 		if o.Int.Width() > 0 {
 			low, high := o.Int.Parts()
 			e.uints(low)
@@ -47,7 +47,7 @@ func DecodeQuery(m *ir.Module, data []byte) (*Query, error) {
 		o := &q.Operands[i]
 		o.Type = d.part(0)
 		o.Info = OperandValueInfo{OperandValueKind(d.uint()), OperandValueProperties(d.uint())}
-		o.Origin = Origin(d.uint())
+		o.Origin, o.Repeats = Origin(d.uint()), d.upTo(i)
 		if width := d.upTo(ir.MaxIntWidth); width > 0 {
 			o.Int = apint.FromParts(width, d.uint(), d.text())
 		}

@@ -22,9 +22,10 @@ func (Generic) Arithmetic(c Context, q *Query) Cost {
 	switch q.Op {
 	case ir.UDiv, ir.SDiv, ir.URem, ir.SRem, ir.FDiv, ir.FRem:
 		return Expensive
-	}
-	if c.Kind == Latency && q.Type.Scalar().IsFloat() {
-		return floatLatency
+	case ir.FAdd, ir.FSub, ir.FMul, ir.FNeg:
+		if c.Kind == Latency {
+			return floatLatency
+		}
 	}
 	return Basic
 }
@@ -70,7 +71,9 @@ func (Generic) Address(_ Context, q *Query) Cost {
 }
 
 // Element implements [Provider]: an aggregate's fields are in registers of their own.
-func (Generic) Element(_ Context, q *Query) Cost { return freeIf(q.Op == ir.ExtractValue) }
+func (Generic) Element(c Context, q *Query) Cost {
+	return freeIf(q.Op == ir.ExtractValue || q.Op == ir.InsertValue && c.Kind == Throughput)
+}
 
 // Shuffle implements [Provider]: one that moves no lane is free.
 func (Generic) Shuffle(_ Context, q *Query) Cost {

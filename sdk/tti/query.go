@@ -23,6 +23,7 @@ type Query struct {
 	Hints     Hints
 	// Access is the type in which the only user takes the result: what it loads
 	// or stores through a getelementptr, or what it truncates a load to. It may be nil.
+	// A getelementptr with no such user has the vector type that it points to, if any.
 	Access *ir.Type
 	// Immediate, if positive, asks instead for the cost of having the constant
 	// Operands[Immediate-1] in this operation. See [ImmediateOf].
@@ -34,7 +35,9 @@ type Operand struct {
 	Type   *ir.Type
 	Info   OperandValueInfo
 	Origin Origin
-	Int    apint.Int // the value of an integer constant or a splat of one; otherwise of width 0
+	// Repeats is 1 more than the index of an earlier operand that is the same value, or 0.
+	Repeats int
+	Int     apint.Int // the value of an integer constant or a splat of one; otherwise of width 0
 }
 
 // Index returns the value of an integer constant, if it is small enough to be a lane or a count.
@@ -50,11 +53,11 @@ type Origin uint8
 
 // The origins.
 const (
-	FromRegister   Origin = iota // any value not named below
-	FromConstant                 // a constant other than undef and poison
-	FromUndef                    // undef or poison
-	FromLoad                     // a load that has no other use
-	FromSharedLoad               // a load that has other uses
+	FromRegister Origin = iota // any value not named below
+	FromConstant               // a constant other than undef and poison
+	FromUndef                  // undef or poison
+	FromLoad                   // a load, as the operand of an extension
+	FromInsert                 // an insertelement, as the first operand of a shufflevector
 )
 
 // IsConstant reports whether the operand is a constant of any sort.
