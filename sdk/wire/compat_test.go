@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/types/descriptorpb"
 
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/tti"
 	"github.com/passhost/passhost/sdk/wire"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
@@ -69,11 +70,42 @@ func recordFacts() (facts []string) {
 			}
 		}
 	}
-	return slices.Concat(facts,
+	return slices.Concat(facts, unspelledFacts(),
 		spellings[ir.AttrKind]("attribute"), spellings[ir.Predicate]("predicate"), spellings[ir.RMWOp]("atomicrmw"),
 		spellings[ir.Ordering]("ordering"), spellings[ir.Linkage]("linkage"), spellings[ir.Visibility]("visibility"),
 		spellings[ir.DLLStorage]("dll-storage"), spellings[ir.TLSModel]("tls-model"), spellings[ir.UnnamedAddr]("unnamed-address"),
 		spellings[ir.ComdatSelection]("comdat-selection"))
+}
+
+// unspelledFacts lists the numbers that have no String method to ask.
+func unspelledFacts() []string {
+	return slices.Concat(
+		named("type", "void label metadata token x86_amx half bfloat float double x86_fp80 fp128 ppc_fp128 integer pointer vector array struct function target",
+			ir.VoidType, ir.LabelType, ir.MetadataType, ir.TokenType, ir.AMXType, ir.HalfType, ir.BFloatType, ir.FloatType, ir.DoubleType, ir.FP80Type,
+			ir.FP128Type, ir.PPCFP128Type, ir.IntType, ir.PointerType, ir.VectorType, ir.ArrayType, ir.StructType, ir.FunctionType, ir.TargetType),
+		named("constant", "integer float zero undef poison aggregate bytes splat global expression blockaddress asm dso_local_equivalent no_cfi ptrauth",
+			ir.IntConst, ir.FloatConst, ir.ZeroConst, ir.UndefConst, ir.PoisonConst, ir.AggregateConst, ir.BytesConst, ir.SplatConst, ir.GlobalConst,
+			ir.ExprConst, ir.BlockAddressConst, ir.InlineAsmConst, ir.DSOEquivalentConst, ir.NoCFIConst, ir.PtrAuthConst),
+		named("global", "variable alias ifunc function", ir.GlobalVariable, ir.GlobalAlias, ir.GlobalIFunc, ir.GlobalFunction),
+		named("trait", "terminator binary cast commutative call pad debug reads writes pure", ir.TraitTerminator, ir.TraitBinary, ir.TraitCast,
+			ir.TraitCommutative, ir.TraitCall, ir.TraitPad, ir.TraitDebug, ir.TraitReads, ir.TraitWrites, ir.TraitPure),
+		named("feature", "cycle vector constant-expression addressed-block", ir.HasCycle, ir.HasVector, ir.HasConstantExpr, ir.HasAddressedBlock),
+		named("flag", "unwind-destination argument-list", ir.HasUnwindDest, ir.ArgList),
+		named("sanitizer", "no_sanitize_address no_sanitize_hwaddress sanitize_memtag sanitize_address_dyninit",
+			ir.NoSanitizeAddress, ir.NoSanitizeHWAddress, ir.SanitizeMemtag, ir.SanitizeAddressDynInit),
+		named("tls-model", "generaldynamic", ir.GeneralDynamicTLS),
+		named("cost-hint", "static-alloca inline-call feeds-selects", tti.StaticAlloca, tti.InlineCall, tti.FeedsSelects),
+		named("cost-value-kind", "uniform uniform-constant non-uniform-constant", tti.UniformValue, tti.UniformConstant, tti.NonUniformConstant),
+		named("cost-properties", "power-of-2 negated-power-of-2", tti.PowerOf2, tti.NegatedPowerOf2),
+		named("cost-origin", "constant undef load shared-load", tti.FromConstant, tti.FromUndef, tti.FromLoad, tti.FromSharedLoad),
+	)
+}
+
+func named[E ~uint8 | ~uint16 | ~uint32](what, words string, values ...E) (facts []string) {
+	for i, word := range strings.Fields(words) {
+		facts = append(facts, fmt.Sprintf("%s %d %s", what, values[i], word))
+	}
+	return facts
 }
 
 func spellings[E interface {

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/passhost/passhost/sdk"
+	"github.com/passhost/passhost/sdk/asm"
 	"github.com/passhost/passhost/sdk/ir"
 	"github.com/passhost/passhost/sdk/wire"
 	"github.com/passhost/passhost/sdk/wire/pb"
@@ -101,5 +102,17 @@ func TestUnknownThingsPassThrough(t *testing.T) {
 	got := outcomes[0].GetChanges().GetWords()[len(record(67, function))+summaryWords:]
 	if diff := cmp.Diff(body(5, unknown, flagged, ret), got); diff != "" {
 		t.Errorf("more than the dead instruction changed (-want +got):\n%s", diff)
+	}
+}
+
+// TestDocumentedBody checks the example in docs/protocol.md.
+func TestDocumentedBody(t *testing.T) {
+	m, err := asm.Parse("f.ll", []byte("define i32 @f(i32 %x) {\nentry:\n%y = add nsw i32 %x, 7\nret i32 %y\n}"), asm.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []uint32{1, 1, 2, 3, 0, 1, 5, 0, 2, 0x2030d, 0, 1, 8, 0, 6, 0x10001, 2, 4}
+	if body := m.Global("f").Body(); !slices.Equal(body.Words, want) || body.Text != "xentryy" {
+		t.Errorf("the words are %x and the text %q", body.Words, body.Text)
 	}
 }
