@@ -3,6 +3,7 @@
 package generic
 
 import (
+	"github.com/passhost/passhost/plugins/generic/internal/irce"
 	"github.com/passhost/passhost/plugins/generic/internal/strength"
 	"github.com/passhost/passhost/sdk"
 )
@@ -16,8 +17,15 @@ var Plugin = sdk.Plugin{
 		expandConstexpr,
 		instnamer,
 		instsimplify,
+		irce.Pass,
+		lcssa,
+		loopSimplify,
 		mem2reg,
 		printCostModel,
+		printDomTree,
+		printLoopStructure,
+		printLoops,
+		printScalarEvolution,
 		scalarizer,
 		simplifycfg,
 		strength.Pass,

@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A TypeKind says which of LLVM's types a [Type] is. The values are part of the protocol.
 type TypeKind uint8
@@ -311,4 +314,9 @@ func (t *Type) Depth() int { return int(t.depth) }
 // HasConstants reports whether there is an undef of type t.
 func (t *Type) HasConstants() bool {
 	return t.kind != VoidType && t.kind != LabelType && t.kind != MetadataType && t.kind != FunctionType && !t.IsOpaque()
+}
+
+// IsTokenLike reports whether the origin of a t must stay in sight, so that it cannot go through a phi or a function.
+func (t *Type) IsTokenLike() bool {
+	return t.kind == TokenType || t.kind == TargetType && strings.HasPrefix(t.name, "dx.") && t.name != "dx.Padding"
 }

@@ -83,7 +83,7 @@ func (c *checker) callArguments(signature *ir.Type, args []ir.Value) {
 // ordinarySignature checks the type of a function that is not an intrinsic.
 func (c *checker) ordinarySignature(signature *ir.Type) {
 	for i, t := range signature.Subtypes() {
-		if t.Kind() == ir.MetadataType || isTokenLike(t) || t.Kind() == ir.AMXType && (i == 0 || c.in == nil) {
+		if t.Kind() == ir.MetadataType || t.IsTokenLike() || t.Kind() == ir.AMXType && (i == 0 || c.in == nil) {
 			c.fail("only an intrinsic can take or return %s", t)
 		}
 		if c.in != nil && t.IsVector() {

@@ -218,7 +218,7 @@ func (c *checker) symbol(k *ir.Constant, user *ir.Instruction, i int) {
 
 func (c *checker) phi(in *ir.Instruction) {
 	operands, b, dom := in.Operands(), in.Block(), c.fn.Dominators()
-	c.require(!in.Type().IsVoid() && !isTokenLike(in.Type()), "a phi cannot have this type")
+	c.require(!in.Type().IsVoid() && !in.Type().IsTokenLike(), "a phi cannot have this type")
 	c.require(len(operands)%2 == 0, "each entry of a phi is a value and a block")
 	if entries, edges := in.NumIncoming(), len(dom.Preds(b)); entries != edges {
 		c.fail("the phi has %d entries, but %d edges lead to its block", entries, edges)

@@ -94,11 +94,6 @@ func isMemberType(t *ir.Type) bool { return isValueType(t) && !isToken(t) }
 
 func isToken(t *ir.Type) bool { return t.Kind() == ir.TokenType }
 
-// isTokenLike reports whether the origin of a t must stay in sight, so that it cannot go through a phi or a function.
-func isTokenLike(t *ir.Type) bool {
-	return isToken(t) || t.Kind() == ir.TargetType && strings.HasPrefix(t.Name(), "dx.") && t.Name() != "dx.Padding"
-}
-
 func isInts(t *ir.Type) bool     { return t.Scalar().IsInt() }
 func isFloats(t *ir.Type) bool   { return t.Scalar().IsFloat() }
 func isPointers(t *ir.Type) bool { return t.Scalar().IsPointer() }
