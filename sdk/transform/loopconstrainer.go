@@ -22,6 +22,9 @@ import (
 // latch, so it is also what runs when a condition fails. The original blocks
 // become the main loop, and whatever the facts show to be needless is left out.
 type LoopConstrainer struct {
+	// HotCopies says that the pre- and post-loop are expected to run as much as the main loop, so LLVM may optimize them.
+	HotCopies bool
+
 	loop      *analysis.Loop
 	structure *LoopStructure
 
@@ -110,7 +113,8 @@ func isUnsplittable(exit loopExit) bool { return !canSplitPreds(exit.block, exit
 
 // Run builds the copies, and returns the structures of those that were needed. Their start
 // and count remain the original's. The loop must be simplified and in LCSSA form, and
-// so are all three afterwards. The copies are marked so that LLVM does not unroll or vectorize them.
+// so are all three afterwards. Unless they are hot, the copies are marked
+// so that LLVM does not unroll or vectorize them.
 //
 // Afterwards the analyses are stale for the loop and those around it, but other loops' constrainers can still run.
 func (c *LoopConstrainer) Run() (pre, post *LoopStructure) {

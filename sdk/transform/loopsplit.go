@@ -47,11 +47,11 @@ func (s *loopSplitter) split() (preStructure, postStructure *LoopStructure) {
 	copies := []loopCopy{main}
 	var pre, post loopCopy
 	if s.HasPreLoop() {
-		pre = s.slowCopy("preloop")
+		pre = s.newCopy("preloop")
 		copies = append(copies, pre)
 	}
 	if s.HasPostLoop() {
-		post = s.slowCopy("postloop")
+		post = s.newCopy("postloop")
 		copies = append(copies, post)
 	}
 
@@ -83,21 +83,26 @@ func (s *loopSplitter) split() (preStructure, postStructure *LoopStructure) {
 	return pre.LoopStructure, post.LoopStructure
 }
 
-// slowCopy clones the loop, and keeps LLVM from spending code on the clone.
-func (s *loopSplitter) slowCopy(tag string) loopCopy {
+func (s *loopSplitter) newCopy(tag string) loopCopy {
 	m, clone := s.f.Module(), CloneLoop(s.loop, tag)
 	structure := s.structure.Map(clone.Map)
 	structure.Tag = tag
-	properties := slices.DeleteFunc(slices.Clone(afterSelf(structure.LatchBr.Metadata(loopIDKind))), asksForGrowth)
+	latch := structure.LatchBr
+	latch.SetMetadata(cloneMark, m.Tuple())
+	if !s.HotCopies {
+		latch.SetMetadata(loopIDKind, slowLoopID(m, latch.Metadata(loopIDKind)))
+	}
+	return loopCopy{structure, clone}
+}
+
+// slowLoopID returns a loop ID that keeps LLVM from spending code on a loop, with the other properties of id.
+func slowLoopID(m *ir.Module, id *ir.Metadata) *ir.Metadata {
 	off := m.Bool(false).Metadata()
-	properties = append(properties,
+	return m.SelfNode(append(slices.DeleteFunc(slices.Clone(afterSelf(id)), asksForGrowth),
 		m.Tuple(m.MDString("llvm.loop.unroll.disable")),
 		m.Tuple(m.MDString("llvm.loop.vectorize.enable"), off),
 		m.Tuple(m.MDString("llvm.loop.licm_versioning.disable")),
-		m.Tuple(m.MDString("llvm.loop.distribute.enable"), off))
-	structure.LatchBr.SetMetadata(loopIDKind, m.SelfNode(properties...))
-	structure.LatchBr.SetMetadata(cloneMark, m.Tuple())
-	return loopCopy{structure, clone}
+		m.Tuple(m.MDString("llvm.loop.distribute.enable"), off))...)
 }
 
 func asksForGrowth(property *ir.Metadata) bool {

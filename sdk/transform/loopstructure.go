@@ -43,7 +43,7 @@ type LoopStructureOptions struct {
 	NoUnsignedLatch bool
 }
 
-// cloneMark is the attachment on the latch of a slow copy. LLVM's constrainer knows it too.
+// cloneMark is the attachment on the latch of a pre- or post-loop. LLVM's constrainer knows it too.
 const cloneMark = "loop_constrainer.loop.clone"
 
 // ParseLoopStructure returns the structure of l, or the reason why it has none. It leaves the IR as it is.
@@ -54,7 +54,7 @@ func ParseLoopStructure(se *scev.Analysis, l *analysis.Loop, options LoopStructu
 	}
 	branch := latch.Terminator()
 	if branch.Metadata(cloneMark) != nil {
-		return nil, errors.New("the loop is the slow copy of a constrained one")
+		return nil, errors.New("the loop is a pre- or post-loop of a constrained one")
 	}
 	test, err := se.ExitTest(l, latch, options.NoUnsignedLatch)
 	if err != nil {

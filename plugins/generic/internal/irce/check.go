@@ -1,12 +1,14 @@
 package irce
 
 import (
+	"errors"
+
 	"github.com/passhost/passhost/sdk/analysis"
 	"github.com/passhost/passhost/sdk/ir"
 	"github.com/passhost/passhost/sdk/scev"
 )
 
-// A check is an i1 operand that nearly always has one value: a branch's condition, or a part of it.
+// A check is an i1 operand that is expected to have one value: a branch's condition, or a part of it.
 type check struct {
 	user    *ir.Instruction
 	operand int
@@ -16,54 +18,7 @@ type check struct {
 
 func (c check) condition() ir.Value { return c.user.Operand(c.operand) }
 
-const (
-	likely       = 15.0 / 16 // the least probability of passing, where the loop's length is unknown
-	minPasses    = 10        // how often a check must pass in one run of a loop with a profile
-	maxConjuncts = 16
-)
-
-// likelyConditions returns the checks in the blocks that are l's own.
-func (p *planner) likelyConditions(l *analysis.Loop) (checks []check) {
-	latch := l.Latch()
-	for _, b := range l.OwnBlocks() {
-		branch := b.Terminator()
-		if b == latch || !branch.IsCondBr() {
-			continue
-		}
-		edge, ok := p.passingEdge(branch, l, latch)
-		if ok {
-			fatal := !l.Contains(branch.Succ(1-edge)) && latch != nil && p.f.Dominators().Dominates(b, latch)
-			checks = append(checks, conjuncts(check{branch, 0, edge == 0, fatal}, l)...)
-		}
-	}
-	return checks
-}
-
-// passingEdge returns the edge of branch that goes on in the loop often enough to be worth a copy.
-func (p *planner) passingEdge(branch *ir.Instruction, l *analysis.Loop, latch *ir.Block) (edge int, ok bool) {
-	odds, weighted := p.odds.Of(branch)
-	if !l.Contains(branch.Succ(0)) || l.Contains(branch.Succ(1)) && odds[1] > odds[0] {
-		edge = 1
-	}
-	if !profitability.Get(p.pass) {
-		return edge, true
-	}
-	if iterations, profiled := p.expectedIterations(l, latch); profiled {
-		return edge, (weighted || odds[edge] >= likely) && odds[edge]*iterations >= minPasses
-	}
-	return edge, odds[edge] >= likely
-}
-
-func (p *planner) expectedIterations(l *analysis.Loop, latch *ir.Block) (iterations float64, profiled bool) {
-	if latch == nil || !latch.Terminator().IsCondBr() {
-		return 0, false
-	}
-	odds, profiled := p.odds.Of(latch.Terminator())
-	if latch.Terminator().Succ(0) == l.Header {
-		return 1 / odds[1], profiled
-	}
-	return 1 / odds[0], profiled
-}
+const maxConjuncts = 16
 
 // conjuncts splits a check into those that must all pass for it to pass.
 func conjuncts(whole check, l *analysis.Loop) (parts []check) {
@@ -84,15 +39,23 @@ func conjuncts(whole check, l *analysis.Loop) (parts []check) {
 	return parts
 }
 
-// whenPasses returns iterations of l in which c surely passes, if it can tell and there may be any.
-func (p *planner) whenPasses(c check, l *analysis.Loop) (safe scev.Iterations, ok bool) {
+var (
+	errNeverPasses = errors.New("its checks fail from the start")
+	errOpaque      = errors.New("no check is invariant, or compares an induction variable with an invariant limit")
+)
+
+// whenPasses returns iterations of l in which c surely passes.
+func (p *planner) whenPasses(c check, l *analysis.Loop) (safe scev.Iterations, err error) {
+	var ok bool
 	if condition := p.se.Condition(c.condition(), c.passing); condition.IsInvariant(l) {
 		safe.Conditions = []*scev.Expr{condition}
 	} else if safe, ok = p.whenHolds(condition, l, c.fatal); !ok {
-		return safe, false
+		return safe, errOpaque
 	}
-	safe.Conditions, ok = p.se.FactsAt(l.Header).Open(safe.Conditions)
-	return safe, ok
+	if safe.Conditions, ok = p.se.FactsAt(l.Header).Open(safe.Conditions); !ok {
+		return safe, errNeverPasses
+	}
+	return safe, nil
 }
 
 func (p *planner) whenHolds(condition *scev.Expr, l *analysis.Loop, fatal bool) (safe scev.Iterations, ok bool) {

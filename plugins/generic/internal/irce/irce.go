@@ -31,7 +31,7 @@ var Pass = &sdk.FunctionPass{
 var (
 	maxGrowth     = &sdk.Option[int]{Name: "max-growth", Doc: "the most code to add for one loop, in the target's units of size", Default: 400}
 	unsignedLatch = &sdk.Option[bool]{Name: "unsigned-latch", Doc: "take loops whose latch compares as unsigned", Default: true}
-	profitability = &sdk.Option[bool]{Name: "profitability", Doc: "remove only checks that are likely to pass", Default: true}
+	profitability = &sdk.Option[bool]{Name: "profitability", Doc: "weigh each branch's probability; without it, every branch counts as a check", Default: true}
 )
 
 // run plans twice, so that only the loops with something to gain are put in canonical form.
@@ -55,10 +55,12 @@ func run(pass *sdk.Pass, f *ir.Function) error {
 	var removed []ir.Value
 	for _, p := range second.planAll(loopsOf(second.nest, headers), false) {
 		p.report(pass)
-		p.constrainer.Run()
+		if !p.doomed {
+			p.constrainer.Run()
+		}
 		for _, c := range p.checks {
 			removed = append(removed, c.condition())
-			c.user.SetOperand(c.operand, f.Module().Bool(c.passing))
+			c.user.SetOperand(c.operand, f.Module().Bool(c.passing != p.doomed))
 		}
 	}
 	transform.EraseDead(removed...)
@@ -73,6 +75,12 @@ func loopsOf(nest *analysis.LoopNest, headers []*ir.Block) (loops []*analysis.Lo
 }
 
 func (p *plan) report(pass *sdk.Pass) {
+	pass.Count("Number of loops constrained")
+	pass.CountN("Number of checks removed", len(p.checks))
+	if p.doomed {
+		pass.Passed(p.loop.Header, "Constrained", "a check fails in the first iteration, so the loop never repeats")
+		return
+	}
 	copies := "no copy of the loop"
 	switch pre, post := p.constrainer.HasPreLoop(), p.constrainer.HasPostLoop(); {
 	case pre && post:
@@ -87,6 +95,4 @@ func (p *plan) report(pass *sdk.Pass) {
 		checks = "check"
 	}
 	pass.Passed(p.loop.Header, "Constrained", "removed %d %s, with %s", len(p.checks), checks, copies)
-	pass.Count("Number of loops constrained")
-	pass.CountN("Number of checks removed", len(p.checks))
 }

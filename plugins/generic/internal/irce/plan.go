@@ -2,7 +2,6 @@ package irce
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/passhost/passhost/sdk"
@@ -10,14 +9,16 @@ import (
 	"github.com/passhost/passhost/sdk/ir"
 	"github.com/passhost/passhost/sdk/scev"
 	"github.com/passhost/passhost/sdk/transform"
-	"github.com/passhost/passhost/sdk/tti"
 )
 
 // A plan is the checks to remove from one loop, and the way to confine it to where they pass.
 type plan struct {
 	loop        *analysis.Loop
 	checks      []check
+	safe        []scev.Iterations // of each check
 	constrainer *transform.LoopConstrainer
+	// doomed says that the one check ends the first iteration. It then gets the value that fails, and no constrainer is needed.
+	doomed bool
 }
 
 // A planner decides what to do with the loops of a function. It changes nothing.
@@ -31,7 +32,7 @@ type planner struct {
 
 func newPlanner(pass *sdk.Pass, f *ir.Function) *planner {
 	nest := analysis.Loops(f)
-	return &planner{pass, f, nest, scev.New(f, nest), analysis.Probabilities(f, nest)}
+	return &planner{pass: pass, f: f, nest: nest, se: scev.New(f, nest), odds: analysis.Probabilities(f, nest)}
 }
 
 // A refusal is a reason to leave a loop alone that also holds for the loops around it.
@@ -62,9 +63,9 @@ func (p *planner) planAll(loops []*analysis.Loop, draft bool) (plans []*plan) {
 }
 
 func (p *planner) plan(l *analysis.Loop, draft bool) (*plan, error) {
-	candidates := p.likelyConditions(l)
-	if len(candidates) == 0 {
-		return nil, errors.New("it has no branch that nearly always goes one way")
+	checks, choices := p.candidates(l)
+	if len(checks)+len(choices) == 0 {
+		return nil, errors.New("it has no branch that is worth removing")
 	}
 	if draft && l.Entering() == nil && l.Latch() != nil {
 		return &plan{loop: l}, nil // where its variables start is known once it has a preheader
@@ -74,21 +75,19 @@ func (p *planner) plan(l *analysis.Loop, draft bool) (*plan, error) {
 		return nil, err
 	}
 	made := &plan{loop: l}
-	var safe []scev.Iterations
-	for _, c := range candidates {
-		if len(safe) == maxChecks {
-			break
-		}
-		if iterations, ok := p.whenPasses(c, l); ok {
-			made.checks, safe = append(made.checks, c), append(safe, iterations)
-		}
-	}
-	if len(safe) == 0 {
-		return nil, errors.New("no check is invariant, or compares an induction variable with an invariant limit")
-	}
-	if made.constrainer, err = transform.NewLoopConstrainer(p.se, l, structure, safe...); err != nil {
+	err = p.take(made, checks, maxChecks)
+	// A choice would confine the loop without checks to a part of its iterations, so it is taken only alone.
+	isChoice := err != nil && p.take(made, choices, 1) == nil
+	if err != nil && !isChoice {
 		return nil, err
 	}
+	if made.doomed {
+		return made, nil
+	}
+	if made.constrainer, err = transform.NewLoopConstrainer(p.se, l, structure, made.safe...); err != nil {
+		return nil, err
+	}
+	made.constrainer.HotCopies = isChoice
 	if err := made.constrainer.Check(); err != nil {
 		return nil, refusal{err}
 	}
@@ -98,27 +97,22 @@ func (p *planner) plan(l *analysis.Loop, draft bool) (*plan, error) {
 // maxChecks bounds the code that computes a safe range.
 const maxChecks = 64
 
-func (p *planner) checkGrowth(made *plan) error {
-	var copies tti.Cost
-	if made.constrainer.HasPreLoop() {
-		copies++
+// take adds to a plan the first of the candidates that can be removed, up to a limit, or says why none can.
+func (p *planner) take(made *plan, candidates []check, limit int) error {
+	reason := errOpaque
+	for _, c := range candidates {
+		switch safe, err := p.whenPasses(c, made.loop); {
+		case err == nil && len(made.checks) < limit:
+			made.checks, made.safe = append(made.checks, c), append(made.safe, safe)
+		case errors.Is(err, errNeverPasses) && c.fatal:
+			made.checks, made.doomed = []check{c}, true
+			return nil
+		case errors.Is(err, errNeverPasses):
+			reason = err
+		}
 	}
-	if made.constrainer.HasPostLoop() {
-		copies++
-	}
-	if copies == 0 {
-		return nil
-	}
-	if p.f.HasAttr(ir.AttrOptSize) || p.f.HasAttr(ir.AttrMinSize) {
-		return errors.New("the function is optimized for size")
-	}
-	var instructions []*ir.Instruction
-	for _, b := range made.loop.Blocks() {
-		instructions = slices.AppendSeq(instructions, b.Instructions())
-	}
-	size, limit := p.pass.Cost(tti.CodeSize, instructions...), maxGrowth.Get(p.pass)
-	if growth := size.Times(copies); !growth.IsValid() || growth > tti.Cost(limit) {
-		return refusal{fmt.Errorf("copies would add a size of %v, and max-growth is %d", growth, limit)}
+	if len(made.checks) == 0 {
+		return reason
 	}
 	return nil
 }
