@@ -7,7 +7,7 @@ import (
 
 // ReadMachineFile reads and checks a file of machine IR.
 func (h *Host) ReadMachineFile(path string) (*mirfile.File, error) {
-	name, source, err := load(path)
+	name, source, err := Load(path)
 	if err != nil {
 		return nil, err
 	}

@@ -15,15 +15,15 @@ const Stdin = "-"
 
 // ReadFile reads and verifies the module in a file.
 func (h *Host) ReadFile(path string) (*ir.Module, error) {
-	name, source, err := load(path)
+	name, source, err := Load(path)
 	if err != nil {
 		return nil, err
 	}
 	return h.Read(name, source)
 }
 
-// load returns the name by which messages know a file, and its contents.
-func load(path string) (name string, source []byte, err error) {
+// Load returns the name by which messages know a file, and its contents.
+func Load(path string) (name string, source []byte, err error) {
 	if path == Stdin {
 		source, err = io.ReadAll(io.LimitReader(os.Stdin, asm.MaxInputSize+1))
 		return "<stdin>", source, err

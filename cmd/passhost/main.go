@@ -37,6 +37,7 @@ type command struct {
 func commands() []command {
 	return []command{
 		{"cc", "clang ...", "compile C or C++ as clang does, through the pipeline", wrapCompiler},
+		{"cost", "[file]", "add up what each function costs, under one target or two", printCosts},
 		{"passes", "", "list the passes, with their plugins and options", listPasses},
 		{"plugins", "", "list the plugins, with their sandbox state and contents", listPlugins},
 		{"new", "NAME", "write a plugin with a pass and a test", newPlugin},
