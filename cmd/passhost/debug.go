@@ -16,6 +16,7 @@ import (
 	"github.com/passhost/passhost/host/observe"
 	"github.com/passhost/passhost/host/output"
 	"github.com/passhost/passhost/host/remark"
+	"github.com/passhost/passhost/host/report"
 	"github.com/passhost/passhost/host/terminal"
 )
 
@@ -27,10 +28,11 @@ type debugFlags struct {
 	functions observe.Filter
 
 	timePasses, timeTrace bool
-	traceFile             string
+	traceFile, reportFile string
 
-	times *observe.Times
-	files []sideFile
+	times  *observe.Times
+	report report.Report
+	files  []sideFile
 }
 
 // A sideFile is written by an observer once all runs have ended.
@@ -69,6 +71,7 @@ func (f *flags) addDebugFlags() *debugFlags {
 func (d *debugFlags) addFileFlags(f *flags) {
 	f.BoolVar(&d.timeTrace, "time-trace", false, "write a trace of every process in Chrome's format, to the output's name plus .time-trace")
 	f.StringVar(&d.traceFile, "time-trace-file", "", "write the trace to `file`")
+	f.StringVar(&d.reportFile, "report", "", "write a web page of the pipeline, its changes and its remarks to `file`")
 }
 
 // list defines a flag that takes names apart by commas, and may be repeated.
@@ -103,6 +106,11 @@ func (d *debugFlags) observers(outputFile string) (all []manager.Observer) {
 		trace := observe.NewTrace()
 		d.files = append(d.files, sideFile{"-time-trace-file", cmp.Or(d.traceFile, outputFile+".time-trace"), trace.Write})
 		all = append(all, trace)
+	}
+	if d.reportFile != "" {
+		d.report.Functions = d.functions
+		d.files = append(d.files, sideFile{"-report", d.reportFile, d.report.Write})
+		all = append(all, &d.report)
 	}
 	return all
 }

@@ -39,6 +39,8 @@ func listPasses(ctx context.Context, args []string) error {
 	var list strings.Builder
 	list.WriteString("verify (host)\n    check the module here; the input and all that plugins return are always checked\n")
 	list.WriteString("llvm<PIPELINE> (host)\n    hand the module to LLVM's opt, to run its own passes\n")
+	list.WriteString("dot-cfg (host)\n    write each function's control-flow graph to PREFIX.NAME.dot; dot-cfg-only leaves out the code\n" +
+		"    <prefix=PATH>  the start of each file's path (default none)\n    <function=NAME>  only functions whose name contains this\n")
 	for pass := range h.Plugins().Passes() {
 		describePass(&list, pass)
 	}

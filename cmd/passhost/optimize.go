@@ -56,6 +56,7 @@ func optimize(ctx context.Context, args []string) error {
 		return err
 	}
 	defer h.Close()
+	debugging.report.Host = h
 	if err := h.Prepare(); err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@
 package diff
 
 import (
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -33,24 +32,28 @@ type Row struct {
 
 // Lines returns the lines of both texts in order, each as Same, Removed or Added.
 func Lines(before, after string) []Row {
-	return align(before, after, func(line string) string { return line })
+	a, b := split(before), split(after)
+	return merge(a, b, commonLines(a, b), nil)
 }
 
-// align pairs the lines that have equal keys, and calls them Same.
-func align(before, after string, key func(line string) string) (rows []Row) {
-	a, b := split(before), split(after)
+// merge returns the rows of two texts whose lines have been paired. It asks for the kind of a pair that differs.
+func merge(a, b []string, pairs []pair, kind func(pair) Kind) (rows []Row) {
 	i, j := 0, 0
-	for _, next := range append(commonLines(keys(a, key), keys(b, key)), pair{len(a), len(b)}) {
+	for _, next := range append(pairs, pair{len(a), len(b)}) {
 		for ; i < next.a; i++ {
 			rows = append(rows, Row{Kind: Removed, Old: a[i]})
 		}
 		for ; j < next.b; j++ {
 			rows = append(rows, Row{Kind: Added, New: b[j]})
 		}
-		if i < len(a) {
-			rows = append(rows, Row{Same, a[i], b[j]})
-			i, j = i+1, j+1
+		if i == len(a) {
+			break
 		}
+		row := Row{Same, a[i], b[j]}
+		if row.Old != row.New {
+			row.Kind = kind(next)
+		}
+		rows, i, j = append(rows, row), i+1, j+1
 	}
 	return rows
 }
@@ -60,14 +63,6 @@ func split(text string) []string {
 		return nil
 	}
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-}
-
-func keys(lines []string, key func(string) string) []string {
-	result := make([]string, len(lines))
-	for i, line := range lines {
-		result[i] = key(line)
-	}
-	return result
 }
 
 // A pair holds the indexes of a line in the old text and in the new.
@@ -123,5 +118,5 @@ func spell(lines []string, alphabet map[string]rune) (text []rune, indexes []int
 			text, indexes = append(text, letter), append(indexes, i)
 		}
 	}
-	return slices.Clip(text), indexes
+	return text, indexes
 }

@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"github.com/passhost/passhost/host/remark"
-	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/mir/mirfile"
 	"github.com/passhost/passhost/sdk/wire"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
@@ -45,47 +43,6 @@ const (
 	Times                      // have plugins time their work
 	Remarks                    // have passes make every remark
 )
-
-// A View is the code of a run: a module or machine IR. Observers must not change it.
-type View struct {
-	Name    string
-	Module  *ir.Module
-	Machine *mirfile.File
-}
-
-// String returns the text of all the code.
-func (v View) String() string {
-	if v.Machine != nil {
-		return v.Machine.String()
-	}
-	return v.Module.String()
-}
-
-// Definitions returns the functions, in order.
-func (v View) Definitions() (functions []Function) {
-	var code Code = machineCode{v.Machine}
-	if v.Machine == nil {
-		code = IR(v.Module)
-	}
-	for _, f := range code.functions() {
-		functions = append(functions, f.view())
-	}
-	return functions
-}
-
-// A Function is a definition in a [View]. One of its fields is set.
-type Function struct {
-	IR      *ir.Global
-	Machine *mirfile.Function
-}
-
-// Name returns the name of the function, which is empty if it is numbered.
-func (f Function) Name() string {
-	if f.Machine != nil {
-		return f.Machine.Name
-	}
-	return f.IR.Name()
-}
 
 // A Stage is steps that run together, as observers see them.
 type Stage struct {

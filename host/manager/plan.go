@@ -29,13 +29,18 @@ type Step struct {
 	Required bool
 	// LLVM is set, instead of Pass, for llvm<PIPELINE>.
 	LLVM *opt.Step
+
+	graphs *graphStep // set, instead of Pass, for dot-cfg
 }
 
-func (s Step) isVerify() bool { return s.Pass.Plugin == nil && s.LLVM == nil }
+// onlyLooks reports whether the step is verify or dot-cfg, which suit any code and change none.
+func (s Step) onlyLooks() bool { return s.Pass.Plugin == nil && s.LLVM == nil }
 
 // String returns the step as a pipeline would give it, with every option that is set.
 func (s Step) String() string {
-	if s.isVerify() {
+	if s.graphs != nil {
+		return s.graphs.String()
+	} else if s.onlyLooks() {
 		return "verify"
 	} else if s.LLVM != nil {
 		return "llvm<" + s.LLVM.Pipeline + ">"
@@ -181,6 +186,9 @@ func (p *planner) addPass(step pipeline.Step, outer scope) error {
 		p.plan = append(p.plan, Step{})
 		return nil
 	}
+	if step.Name == "dot-cfg" || step.Name == "dot-cfg-only" {
+		return p.addGraphs(step)
+	}
 	if step.Name == "llvm" {
 		return p.addLLVM(step, outer)
 	}
@@ -215,6 +223,6 @@ func (p *planner) lookup(step pipeline.Step) (pass registry.Pass, options string
 			return pass, rest, err
 		}
 	}
-	unknown.Known = append(unknown.Known, "verify")
+	unknown.Known = append(unknown.Known, "verify", "dot-cfg", "dot-cfg-only")
 	return pass, "", unknown
 }

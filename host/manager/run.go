@@ -35,7 +35,7 @@ var ErrReported = errors.New("the passes found errors")
 // Run runs the plan on code. If it fails, the code is valid, but some passes may have changed it.
 func (p Plan) Run(code Code, options Options) error {
 	for _, step := range p {
-		if err := code.accepts(step.Pass.GetKind()); err != nil && !step.isVerify() {
+		if err := code.accepts(step.Pass.GetKind()); err != nil && !step.onlyLooks() {
 			return fmt.Errorf("cannot run %s on %s: %w", cmp.Or(step.Pass.GetName(), step.String()), code.file(), err)
 		}
 	}
@@ -44,6 +44,12 @@ func (p Plan) Run(code Code, options Options) error {
 	defer r.close()
 	r.startWatches(p)
 	for _, stage := range p.stages(options.VerifyEach || r.needs&EachStep != 0) {
+		if graphs := stage[0].graphs; graphs != nil {
+			if err := r.writeGraphs(graphs); err != nil {
+				return err
+			}
+			continue
+		}
 		runStage := r.functionStage
 		if stage[0].LLVM != nil {
 			runStage = r.llvmStage
@@ -72,7 +78,9 @@ func (p Plan) stages(oneStepEach bool) (stages []stage) {
 	}
 	for i, step := range p {
 		switch {
-		case step.isVerify():
+		case step.graphs != nil:
+			stages = append(stages, stage{step})
+		case step.onlyLooks():
 		case i > 0 && joins(p[i-1], step):
 			stages[len(stages)-1] = append(stages[len(stages)-1], step)
 		default:

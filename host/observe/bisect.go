@@ -30,9 +30,10 @@ func (b Bisect) Observe(_ manager.Plan, _ manager.View, reporter *remark.Reporte
 		switch step := stage.Steps[0]; {
 		case step.Required:
 		case step.OnFunctions():
+			var printer Printer
 			kept := 0
 			for _, f := range stage.Functions {
-				if allows(step, f.Name()) {
+				if allows(step, printer.Label(f)) {
 					kept++
 				}
 			}

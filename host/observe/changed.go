@@ -47,17 +47,12 @@ type changeWatch struct {
 	reporter *remark.Reporter
 
 	// What the current step was given: functions, or the module.
-	versions []Version
+	versions []manager.Version
 	module   string
 }
 
 func (w *changeWatch) before(stage *manager.Stage) {
-	w.versions = w.versions[:0]
-	for _, f := range stage.Functions {
-		if w.Functions.Has(f) {
-			w.versions = append(w.versions, Current(f))
-		}
-	}
+	w.versions = w.Functions.Current(stage.Functions)
 	if !stage.Steps[0].OnFunctions() {
 		w.module = w.Functions.text(stage.View)
 	}
@@ -74,7 +69,7 @@ func (w *changeWatch) after(stage *manager.Stage) {
 	var printer Printer
 	for _, old := range w.versions {
 		before, after, _ := printer.Change(old)
-		w.show(step, old.Name(), before, after)
+		w.show(step, printer.Label(old.Function), before, after)
 	}
 }
 

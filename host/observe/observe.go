@@ -4,6 +4,7 @@ package observe
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/passhost/passhost/host/manager"
 	"github.com/passhost/passhost/sdk/ir"
@@ -15,54 +16,47 @@ const wholeModule = "[module]"
 // A Filter lists the names of the functions to show. An empty one shows all.
 type Filter []string
 
-// Has reports whether f is to be shown.
-func (names Filter) Has(f manager.Function) bool {
-	return len(names) == 0 || slices.Contains(names, f.Name()) || slices.Contains(names, "*")
-}
-
-// A Version is a function as it was at some time. It stays valid while function passes run.
-type Version struct {
-	manager.Function
-	body *ir.Body
-	text string // of a machine function
-}
-
-// Current returns f as it now is.
-func Current(f manager.Function) Version {
-	if f.Machine != nil {
-		return Version{Function: f, text: f.Machine.Text}
+// Current returns the versions that those of the functions that are to be shown now have.
+func (names Filter) Current(functions []manager.Function) (versions []manager.Version) {
+	for _, f := range functions {
+		if len(names) == 0 || slices.Contains(names, f.Name()) {
+			versions = append(versions, f.Current())
+		}
 	}
-	return Version{Function: f, body: f.IR.Body()}
+	return versions
 }
-
-// Open unpacks the version of an IR function. The caller must discard the result.
-func (v Version) Open() *ir.Function { return ir.Definition{Global: v.IR, Body: v.body}.Open() }
 
 // A Printer prints the functions of a module whose globals stay as they are. The zero Printer is ready for use.
 type Printer struct{ ir ir.Printer }
 
 // Print returns the text of a version, with its metadata numbered from zero.
-func (p *Printer) Print(v Version) string {
+func (p *Printer) Print(v manager.Version) string {
 	p.ir.ForgetNodes()
-	return p.print(v)
+	return v.Text(&p.ir)
 }
 
 // Change returns the text of a version, and of the function as it now is, with the
 // same numbers for the same metadata. If the function has not changed, it returns no text.
-func (p *Printer) Change(old Version) (before, after string, changed bool) {
-	now := Current(old.Function)
+func (p *Printer) Change(old manager.Version) (before, after string, changed bool) {
+	now := old.Current()
 	if now == old {
 		return "", "", false
 	}
-	before, after = p.Print(old), p.print(now)
+	before, after = p.Print(old), now.Text(&p.ir)
 	return before, after, before != after
 }
 
-func (p *Printer) print(v Version) string {
-	if v.Machine != nil {
-		return v.text
+// Label returns the name of f or, if it has none, its number.
+func (p *Printer) Label(f manager.Function) string { return f.Label(&p.ir) }
+
+// Globals returns the text of the globals that are not function definitions.
+func (p *Printer) Globals(m *ir.Module) string {
+	var text strings.Builder
+	for _, g := range m.Globals() {
+		if !g.HasBody() {
+			p.ir.ForgetNodes()
+			text.WriteString(p.ir.Global(g))
+		}
 	}
-	f := v.Open()
-	defer f.Discard()
-	return p.ir.Function(f)
+	return text.String()
 }

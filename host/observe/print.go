@@ -55,10 +55,8 @@ func (d Dumps) dump(reporter *remark.Reporter, when string, stage *manager.Stage
 		return
 	}
 	var printer Printer
-	for _, f := range stage.Functions {
-		if d.Functions.Has(f) {
-			reporter.Show(comment + banner(when, step, f.Name(), "") + printer.Print(Current(f)))
-		}
+	for _, v := range d.Functions.Current(stage.Functions) {
+		reporter.Show(comment + banner(when, step, printer.Label(v.Function), "") + printer.Print(v))
 	}
 }
 
@@ -73,10 +71,8 @@ func (names Filter) text(code manager.View) string {
 	}
 	var printer Printer
 	var texts []string
-	for _, f := range code.Definitions() {
-		if names.Has(f) {
-			texts = append(texts, printer.Print(Current(f)))
-		}
+	for _, v := range names.Current(code.Definitions()) {
+		texts = append(texts, printer.Print(v))
 	}
 	return strings.Join(texts, "\n")
 }

@@ -32,7 +32,7 @@ func IsName(text string) bool {
 }
 
 // hostNames mean something to the host in a pipeline or a listing.
-var hostNames = []string{"host", "verify", "llvm", "module", "cgscc", "function", "loop", "loop-mssa", "required"}
+var hostNames = []string{"host", "verify", "llvm", "dot-cfg", "dot-cfg-only", "module", "cgscc", "function", "loop", "loop-mssa", "required"}
 
 // IsReserved reports whether the host keeps a name from plugins and passes.
 func IsReserved(name string) bool { return slices.Contains(hostNames, name) }

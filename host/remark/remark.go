@@ -78,7 +78,7 @@ func (r *Reporter) write(w io.Writer, text string) {
 
 func (r *Reporter) remark(pattern *regexp.Regexp, tag, pass string, note *pb.Note) {
 	if selects(pattern, pass) {
-		r.Show(fmt.Sprintf("remark: %s: %s\n", location(note, "<unknown>:0:0"), message(note)))
+		r.Show(fmt.Sprintf("remark: %s: %s\n", Location(note, "<unknown>:0:0"), message(note)))
 	}
 	if r.YAML != nil {
 		r.write(r.YAML, document(tag, pass, note))
@@ -86,11 +86,11 @@ func (r *Reporter) remark(pattern *regexp.Regexp, tag, pass string, note *pb.Not
 }
 
 func diagnostic(file, severity, pass string, note *pb.Note) string {
-	return fmt.Sprintf("%s: %s: %s: %s\n", location(note, file), severity, pass, message(note))
+	return fmt.Sprintf("%s: %s: %s: %s\n", Location(note, file), severity, pass, message(note))
 }
 
-// location returns the source position of a note, or otherwise if it has none.
-func location(note *pb.Note, otherwise string) string {
+// Location returns the source position of a note, or otherwise if it has none.
+func Location(note *pb.Note, otherwise string) string {
 	if len(note.GetFile()) == 0 {
 		return otherwise
 	}

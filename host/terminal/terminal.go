@@ -14,6 +14,9 @@ import (
 // Newlines and tabs stay, so it may be applied to a whole message, and
 // applying it twice changes nothing more.
 func Safe(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > '~' || r < ' ' && r != '\n' }) {
+		return text // as nearly all IR is
+	}
 	var safe strings.Builder
 	safe.Grow(len(text))
 	for text != "" {

@@ -47,6 +47,13 @@ func (p *Printer) Function(f *Function) string {
 	return p.finish()
 }
 
+// Global returns the declaration or definition of g, with its final newline.
+func (p *Printer) Global(g *Global) string {
+	p.locals.fn, p.preds.fn = nil, nil
+	p.global(g)
+	return p.finish()
+}
+
 // ForgetNodes makes p number metadata from zero again. It keeps what it knows of the module's globals.
 func (p *Printer) ForgetNodes() { p.adHoc.nodes = nil }
 
@@ -84,7 +91,7 @@ func (n *Metadata) String() string {
 }
 
 // String returns the declaration or definition of g, with its final newline.
-func (g *Global) String() string { return sprint((*printer).global, g) }
+func (g *Global) String() string { return new(Printer).Global(g) }
 
 // String returns the definition of f as it now stands.
 func (f *Function) String() string { return new(Printer).Function(f) }
