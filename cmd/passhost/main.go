@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -65,10 +66,15 @@ func main() {
 	}
 }
 
-// sizeOfFiles returns the bytes in the files that the arguments name, as a guess at the size of the job.
+// sizeOfFiles returns the bytes of text in the files that the arguments name, as a guess at the size of the job.
 func sizeOfFiles(args []string) (total int64) {
+	const textPerBitcode = 5
 	for i, arg := range args {
-		if info, err := os.Stat(arg); err == nil && (i == 0 || args[i-1] != "-o") {
+		switch info, err := os.Stat(arg); {
+		case err != nil || i > 0 && args[i-1] == "-o":
+		case filepath.Ext(arg) == ".bc":
+			total += textPerBitcode * info.Size()
+		default:
 			total += info.Size()
 		}
 	}
