@@ -47,8 +47,12 @@ func LookupKind(name string) (Kind, bool) {
 	return Kind(max(i, 0)), i >= 0
 }
 
-// A Cost is a count in some [Kind], or [Invalid]. Compare costs with the usual
-// operators, but combine them with [Cost.Plus] and [Cost.Times], which keep Invalid.
+// A Cost is a count in some [Kind], or invalid: the target cannot compile the
+// operation. Compare costs with the usual operators, by which an invalid cost is
+// greater than any other, but combine them with [Cost.Plus] and [Cost.Times].
+//
+// Test for an invalid cost with [Cost.IsValid], not with ==. Like LLVM's, it goes
+// on counting its valid parts, which decides whether opt prints four costs as one.
 type Cost uint64
 
 // The well-known costs.
@@ -57,42 +61,36 @@ const (
 	Basic     Cost = 1 // an addition
 	Expensive Cost = 4 // a division
 
-	// Invalid is the cost of what the target cannot compile. It is greater than any other.
-	Invalid Cost = math.MaxUint64
+	// Invalid is the least invalid cost.
+	Invalid Cost = 1 << 63
 
-	// maxCost is where sums and products saturate.
-	maxCost Cost = math.MaxInt64
+	// maxCount is where sums and products saturate.
+	maxCount = Invalid - 1
 )
 
 // IsValid reports whether c is a number.
-func (c Cost) IsValid() bool { return c != Invalid }
+func (c Cost) IsValid() bool { return c < Invalid }
 
 // Plus returns the sum of c and others.
 func (c Cost) Plus(others ...Cost) Cost {
 	for _, other := range others {
-		if c == Invalid || other == Invalid {
-			return Invalid
-		}
-		c = min(c+other, maxCost)
+		c = min(c&maxCount+other&maxCount, maxCount) | (c|other)&Invalid
 	}
 	return c
 }
 
 // Times returns the product of c and n.
 func (c Cost) Times(n Cost) Cost {
-	if c == Invalid || n == Invalid {
-		return Invalid
-	}
-	high, low := bits.Mul64(uint64(c), uint64(n))
+	high, low := bits.Mul64(uint64(c&maxCount), uint64(n&maxCount))
 	if high != 0 {
-		return maxCost
+		low = math.MaxUint64
 	}
-	return min(Cost(low), maxCost)
+	return min(Cost(low), maxCount) | (c|n)&Invalid
 }
 
 // String returns c in decimal, or "Invalid".
 func (c Cost) String() string {
-	if c == Invalid {
+	if !c.IsValid() {
 		return "Invalid"
 	}
 	return strconv.FormatUint(uint64(c), 10)

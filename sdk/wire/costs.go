@@ -22,11 +22,6 @@ func (c *Conn) AskCosts(module uint32, ask *pb.AskCosts) (*pb.Costs, error) {
 	if got, want := len(answer.GetCosts()), int(tti.NumKinds)*len(ask.GetQueries()); got != want {
 		return nil, fmt.Errorf("it returned %d costs, not %d", got, want)
 	}
-	for _, cost := range answer.GetCosts() {
-		if cost < 0 && tti.Cost(cost) != tti.Invalid {
-			return nil, fmt.Errorf("it returned the negative cost %d", cost)
-		}
-	}
 	return answer, nil
 }
 

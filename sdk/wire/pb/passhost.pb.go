@@ -1827,7 +1827,7 @@ func (x *Subtarget) GetMaxVscale() uint32 {
 type Costs struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Four for each query: reciprocal throughput, latency, code size, and size and latency.
-	// Each is at least 0, or -1 for an operation that the target cannot do.
+	// A negative one, such as -1, is for an operation that the target cannot do.
 	Costs         []int64 `protobuf:"zigzag64,1,rep,packed,name=costs,proto3" json:"costs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

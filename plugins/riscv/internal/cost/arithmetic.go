@@ -73,6 +73,8 @@ func (p pricer) loweredArithmetic(op ir.Opcode, t valueType, operands []tti.Oper
 		return parts.Times(2 * unit)
 	case !t.isVector():
 		return unit
+	case t.scalable:
+		return tti.Invalid
 	}
 	unpack := p.unpackOperands(operands)
 	if len(operands) == 0 {

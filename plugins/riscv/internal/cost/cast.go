@@ -8,21 +8,12 @@ import (
 // Cast implements [tti.Provider].
 func (m *Model) Cast(c tti.Context, q *tti.Query) tti.Cost {
 	p := m.pricer(c)
-	to, from := p.typeOf(q.Type), p.typeOf(q.Operands[0].Type)
-	if q.Operands[0].Origin == tti.FromLoad && p.foldsIntoLoad(q.Op, to, from) {
-		return tti.Free
-	}
-	return p.cast(q.Op, to, from)
-}
-
-// foldsIntoLoad reports whether a load such as lbu or lw does an extension itself.
-func (m *Model) foldsIntoLoad(op ir.Opcode, to, from valueType) bool {
-	loadable := from.bits >= 8 && isPowerOf2(from.bits)
-	return (op == ir.ZExt || op == ir.SExt) && !to.isVector() && to.bits <= m.xlen && isPowerOf2(to.bits) && loadable
+	p.extendsLoad = q.Operands[0].Origin == tti.FromLoad
+	return p.cast(q.Op, p.typeOf(q.Type), p.typeOf(q.Operands[0].Type))
 }
 
 func (p pricer) cast(op ir.Opcode, to, from valueType) tti.Cost {
-	if !p.onVectorUnit(to) || !p.onVectorUnit(from) {
+	if p.elen == 0 || !p.onVectorUnit(to) || !p.onVectorUnit(from) {
 		return p.loweredCast(op, to, from)
 	}
 	toParts, legalTo := p.legalize(to)
@@ -112,7 +103,7 @@ func (p pricer) loweredCast(op ir.Opcode, to, from valueType) tti.Cost {
 	fromParts, legalFrom := p.legalize(from)
 	name := op.String()
 	if op == ir.Trunc {
-		name = "trunc.int"
+		name = "truncate" // "trunc" is the intrinsic
 	}
 	how := p.lower(name, legalTo)
 	switch {
@@ -143,7 +134,10 @@ func (p pricer) loweredCast(op ir.Opcode, to, from valueType) tti.Cost {
 		}
 		return halves
 	}
-	return p.cast(op, to.scalar(), from.scalar()).Times(tti.Cost(to.lanes)).Plus(p.unpack(to), p.pack(to))
+	if to.scalable {
+		return tti.Invalid
+	}
+	return p.cast(op, to.scalar(), from.scalar()).Times(tti.Cost(to.lanes)).Plus(p.repack(to))
 }
 
 // castIsFree reports whether the result of a cast is in the same registers as its operand.
@@ -162,6 +156,12 @@ func (p pricer) castIsFree(op ir.Opcode, to, from valueType) bool {
 		return sameRegisters || !to.scalable && layout.IsNativeWidth(to.size())
 	case ir.BitCast:
 		return sameRegisters
+	case ir.ZExt, ir.SExt: // scalar loads such as lbu and lw extend; vector loads do not
+		loadable := isPowerOf2(from.bits) && isPowerOf2(to.bits) && toParts == fromParts
+		if to.isVector() {
+			return p.extendsLoad && loadable && !p.isLegal(to) && (to.bits <= 64 || to.lanes == 1)
+		}
+		return p.extendsLoad && loadable && (from.bits > 1 || to.bits < 32)
 	}
 	return op == ir.AddrSpaceCast
 }

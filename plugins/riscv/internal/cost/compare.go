@@ -35,7 +35,7 @@ func (p pricer) compare(predicate ir.Predicate, t valueType, operands ...tti.Ope
 		_, legal := p.legalize(t)
 		return constants.Plus(p.vectorCost(legal, single))
 	}
-	if t.isFloat() && (!p.legalLane(t) || t.bits == 16 && !p.has(zvfh)) {
+	if t.isFloat() && (t.bits == 16 && !p.has(zvfh) || t.bits > 16 && !p.legalLane(t)) {
 		return p.loweredChoice(op, t)
 	}
 	switch predicate {

@@ -26,10 +26,10 @@ func (p pricer) moveLane(op ir.Opcode, t valueType, lane int) tti.Cost {
 	insert := op == ir.InsertElement
 	parts, legal := p.legalize(t)
 	switch {
-	case !parts.IsValid():
-		return tti.Invalid
 	case !legal.isVector():
 		return p.moveScalarizedLane(insert, t, lane)
+	case !parts.IsValid():
+		return tti.Invalid
 	case t.isMask():
 		bytes := t.ofInt(8)
 		total := p.cast(ir.ZExt, bytes, t).Plus(p.moveLane(op, bytes, lane))
@@ -47,11 +47,7 @@ func (p pricer) moveLane(op ir.Opcode, t valueType, lane int) tti.Cost {
 		lane %= p.minVLen / legal.bits
 	}
 	if parts > 1 && (lane == anyLane || lane >= legal.lanes) {
-		// The vector goes through the stack, where one addition finds the lane.
-		if insert {
-			return p.store(t).Plus(tti.Basic, p.store(t.scalar()), p.load(t))
-		}
-		return p.store(t).Plus(tti.Basic, p.load(t.scalar()))
+		return p.moveLaneOnStack(insert, t, lane)
 	}
 
 	move, slide := tti.Basic, tti.Basic
@@ -68,6 +64,18 @@ func (p pricer) moveLane(op ir.Opcode, t valueType, lane int) tti.Cost {
 		}
 	}
 	return move + slide
+}
+
+// moveLaneOnStack prices a move where the part that holds the lane is not known.
+func (p pricer) moveLaneOnStack(insert bool, t valueType, lane int) tti.Cost {
+	total := p.store(t).Plus(p.load(t.scalar()))
+	if lane == anyLane {
+		total = total.Plus(tti.Basic) // to add the index to the address
+	}
+	if insert {
+		total = total.Plus(p.load(t))
+	}
+	return total
 }
 
 // moveScalarizedLane prices a move where each lane has a scalar register: free, unless it must be looked up on the stack.
@@ -112,6 +120,14 @@ func (p pricer) pack(t valueType) tti.Cost {
 	return p.build(t, func(t valueType) tti.Cost { return p.moveLanes(ir.InsertElement, t, 0, t.lanes) })
 }
 
+// repack returns the cost of moving each lane of t to a scalar register and back.
+func (p pricer) repack(t valueType) tti.Cost {
+	if t.scalable {
+		return tti.Invalid
+	}
+	return p.unpack(t).Plus(p.moveLanes(ir.InsertElement, t, 0, t.lanes))
+}
+
 // build returns the cost of building the fixed vector t, given what inserting its lanes would cost.
 func (p pricer) build(t valueType, inserts func(valueType) tti.Cost) tti.Cost {
 	_, legal := p.legalize(t)
@@ -121,7 +137,7 @@ func (p pricer) build(t valueType, inserts func(valueType) tti.Cost) tti.Cost {
 	case t.isMask():
 		return p.build(t.ofInt(8), inserts).Plus(p.cast(ir.Trunc, t, t.ofInt(8)))
 	case p.container(legal).size() <= blockBits:
-		return min(inserts(t), tti.Cost(t.lanes)) // one vslide1down for each lane
+		return min(inserts(t), p.vectorCost(legal, lanewise).Times(tti.Cost(t.lanes))) // one vslide1down for each lane
 	}
 	return inserts(t)
 }

@@ -47,6 +47,8 @@ func (p pricer) loweredIntrinsic(c call) tti.Cost {
 		return cost
 	}
 	switch {
+	case c.result.scalable:
+		return tti.Invalid
 	case c.result.isVector():
 		return p.scalarize(c, c.result.lanes)
 	case c.name == "ctpop":
@@ -84,7 +86,7 @@ func (p pricer) scalarize(c call, lanes int) tti.Cost {
 	lane := call{name: c.name, result: c.result.scalar(), flags: c.flags}
 	for i, t := range c.args {
 		lane.args = append(lane.args, t.scalar())
-		if operand := c.operand(i); !c.result.isVector() || !operand.Origin.IsConstant() && operand.Repeats == 0 {
+		if operand := c.operand(i); c.result.lanes <= 1 || !operand.Origin.IsConstant() && operand.Repeats == 0 {
 			total = total.Plus(p.unpack(t))
 		}
 	}

@@ -29,10 +29,10 @@ func (s shape) of(lane string) string {
 }
 
 var (
-	intLanes   = strings.Fields("i1 i8 i8 i16 i16 i32 i32 i32 i64 i64 i64 i128")
-	floatLanes = strings.Fields("half bfloat float float double double")
+	intLanes   = strings.Fields("i1 i8 i8 i16 i16 i32 i32 i32 i64 i64 i64 i128 i24")
+	floatLanes = strings.Fields("half half bfloat float float float double double double fp128")
 	laneBits   = map[string]int{
-		"i1": 1, "i8": 8, "i16": 16, "i32": 32, "i64": 64, "i128": 128, "half": 16, "bfloat": 16, "float": 32, "double": 64,
+		"i1": 1, "i8": 8, "i16": 16, "i32": 32, "i64": 64, "i128": 128, "i24": 24, "fp128": 128, "half": 16, "bfloat": 16, "float": 32, "double": 64,
 	}
 )
 
@@ -106,7 +106,7 @@ func (g *generator) value(s shape, lane string) string {
 		return lane + " " + g.word("1.0 2.0 -0.5")
 	}
 	switch choice := g.IntN(8); {
-	case lane == "ptr" || choice > 2:
+	case lane == "ptr" || lane == "fp128" || choice > 2:
 		return g.param(t)
 	case choice == 0:
 		return t + " poison"

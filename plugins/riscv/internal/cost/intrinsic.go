@@ -117,6 +117,10 @@ func (p pricer) predicated(name string, c call, predicate ir.Predicate) tti.Cost
 		if parts, legal := p.legalize(c.result); legal.isVector() && sequenceLength(name, legal) > 0 {
 			return parts.Times(tti.Cost(sequenceLength(name, legal)))
 		}
+	case name == "fshl" || name == "fshr":
+		if parts, legal := p.legalize(c.result); legal.isVector() && !legal.isMask() {
+			return parts.Times(7) // three shifts, an or, and three instructions for the amounts
+		}
 	case name == "roundtozero":
 		name = "trunc"
 	case strings.HasPrefix(name, "reduce."):
@@ -296,6 +300,10 @@ func (p pricer) roundToInteger(to, from valueType) tti.Cost {
 // saturatingConversion prices fptosi.sat on vectors: vfcvt saturates, but a NaN must become zero.
 func (p pricer) saturatingConversion(c call) tti.Cost {
 	to, from := c.result, c.arg(0)
+	toParts, _ := p.legalize(to)
+	if fromParts, _ := p.legalize(from); !fromParts.IsValid() || !toParts.IsValid() {
+		return tti.Invalid
+	}
 	return p.cast(ir.FPToSI, to, from).Plus(p.compare(ir.FUNO, from), p.choose(to, true))
 }
 

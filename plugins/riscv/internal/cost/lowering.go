@@ -38,6 +38,8 @@ func (m *Model) lower(op string, t valueType) lowering {
 			return custom // it is first moved into a scalable container
 		}
 		return how
+	case op == "bitcast" && m.elen > 0:
+		return custom // the operand may be a vector
 	case t.isInt():
 		return m.lowerInteger(op)
 	}
@@ -47,6 +49,11 @@ func (m *Model) lower(op string, t valueType) lowering {
 // lowerInteger covers a scalar register, which also holds the floats that have no registers of their own.
 func (m *Model) lowerInteger(op string) lowering {
 	switch op {
+	case "add", "sub", "and", "or", "xor", "shl", "lshr", "ashr", "icmp", "fcmp",
+		"zext", "sext", "truncate", "fptosi", "fptoui", "sitofp", "uitofp", "fpext", "fptrunc", "bitcast",
+		"ptrtoint", "inttoptr", "ptrtoaddr", "addrspacecast", "lrint", "llrint", "lround", "llround",
+		"fadd", "fsub", "fmul", "fdiv", "frem", "fneg", "fabs", "copysign", "fma", "sqrt", "sin", "cos", "pow", "canonicalize":
+		return native
 	case "mul":
 		return nativeIf(m.has(zmmul))
 	case "sdiv", "udiv", "srem", "urem":
@@ -61,18 +68,10 @@ func (m *Model) lowerInteger(op string) lowering {
 		return nativeIf(m.has(shortForwardBranch))
 	case "select":
 		return custom
-	case "fptosi", "fptoui", "sitofp", "uitofp":
-		return native
 	case "fptosi.sat", "fptoui.sat":
 		return customIf(m.has(extF | zfinx))
-	case "frem", "minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum", "fmuladd.expanded",
-		"tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "ldexp", "sincos", "sincospi", "modf",
-		"sadd.sat", "ssub.sat", "uadd.sat", "usub.sat", "smul.fix", "umul.fix", "scmp", "ucmp", "fshl", "fshr",
-		"sadd.with.overflow", "ssub.with.overflow", "uadd.with.overflow", "usub.with.overflow",
-		"smul.with.overflow", "umul.with.overflow", "roundeven", "canonicalize":
-		return expanded
 	}
-	return native
+	return expanded
 }
 
 func (m *Model) lowerFloat(op string, t valueType) lowering {
@@ -100,6 +99,8 @@ func (m *Model) lowerFloat(op string, t valueType) lowering {
 		return customIf(op != "nearbyint" && t.bits <= m.xlen)
 	case "minimum", "maximum":
 		switch {
+		case t.kind == ir.BFloatType:
+			return expanded
 		case convertOnly:
 			return promoted
 		case m.has(zfa):
@@ -107,13 +108,16 @@ func (m *Model) lowerFloat(op string, t valueType) lowering {
 		}
 		return custom
 	case "frem":
-		return libcall
+		if t.bits > 16 {
+			return libcall
+		}
+		return promoted
 	case "select":
 		return custom
 	case "fpext", "fptrunc", "sitofp", "uitofp", "bitcast":
 		return native
 	}
-	if t.bits == 16 {
+	if t.kind == ir.HalfType {
 		return promoted
 	}
 	return expanded
@@ -124,10 +128,14 @@ func (m *Model) lowerVector(op string, t valueType) lowering {
 	switch op {
 	case "bitcast", "ptrtoint", "inttoptr", "ptrtoaddr", "addrspacecast":
 		return native
-	case "select", "trunc.int", "sitofp", "uitofp", "fptosi", "fptoui", "fpext", "fptrunc":
+	case "sitofp", "uitofp":
+		return customIf(t.scalable)
+	case "select", "truncate", "fptosi", "fptoui", "fpext", "fptrunc":
 		return custom
 	}
 	switch {
+	case !m.isLegal(t):
+		return nativeIf(!isOperation(op) && op != "frem")
 	case t.isMask():
 		switch op {
 		case "and", "or", "xor", "icmp":
@@ -168,6 +176,8 @@ func (m *Model) lowerFloatVector(op string, t valueType) lowering {
 		return nativeIf(!m.convertOnly(t))
 	case "fadd", "fsub", "fmul", "fdiv", "fma", "sqrt", "fcmp", "minnum", "maxnum", "minimumnum", "maximumnum":
 		how = native
+	case "canonicalize":
+		how = nativeIf(t.scalable)
 	case "minimum", "maximum", "floor", "ceil", "trunc", "rint", "round", "roundeven", "nearbyint":
 		how = custom
 	}

@@ -81,7 +81,7 @@ func (p pricer) whole(a maskedAccess, t valueType) tti.Cost {
 // onLanes reports whether the vector unit can do a masked access.
 func (m *Model) onLanes(a maskedAccess) bool {
 	aligned := m.has(unalignedVectors) || max(a.align, 1)*8 >= uint64(a.data.bits)
-	return aligned && m.legalLane(a.data) && !a.data.isMask()
+	return aligned && m.onVectorUnit(a.data) && m.legalLane(a.data) && !a.data.isMask()
 }
 
 // contiguous prices llvm.masked.load and llvm.masked.store.
@@ -134,6 +134,9 @@ func (p pricer) pointerByPointer(a maskedAccess) tti.Cost {
 
 // laneByLane prices a masked access as scalar accesses, each behind a branch if the mask is unknown.
 func (p pricer) laneByLane(a maskedAccess) tti.Cost {
+	if a.data.scalable {
+		return tti.Invalid
+	}
 	lanes := tti.Cost(a.data.lanes)
 	total := p.whole(a, a.data.scalar()).Times(lanes)
 	if a.variableMask {

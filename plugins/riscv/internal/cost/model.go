@@ -57,10 +57,11 @@ func (m *Model) has(f features) bool { return m.features&f != 0 }
 // A pricer is a model at work on one kind of cost.
 type pricer struct {
 	*Model
-	context tti.Context
+	context     tti.Context
+	extendsLoad bool // the query is an extension of a loaded value
 }
 
-func (m *Model) pricer(c tti.Context) pricer { return pricer{m, c} }
+func (m *Model) pricer(c tti.Context) pricer { return pricer{Model: m, context: c} }
 
 func (p pricer) throughput() bool { return p.context.Kind == tti.Throughput }
 

@@ -24,7 +24,7 @@ func (p pricer) permute(s shuffle) (tti.Cost, bool) {
 		return cost, true
 	}
 	laneMask := p.constantPoolLoad(s.source.of(i1))
-	if slides, ok := slidesOf(s.mask, s.source.lanes); ok && len(s.mask) > 0 && legal.bits > 1 {
+	if slides, ok := slidesOf(s.mask, s.source.lanes); ok && len(s.mask) > 2 {
 		moving := tti.Cost(len(slices.DeleteFunc(slices.Clone(slides), func(s slide) bool { return s.distance == 0 })))
 		if len(slides) < 2 {
 			return p.vectorCost(legal, lanewise).Times(moving), true
@@ -117,21 +117,33 @@ func (p pricer) piecewise(s shuffle, piece valueType) (total tti.Cost, reads int
 	return total, reads
 }
 
-// combine prices the two-source shuffles that gather, one input after another, the lanes that each mask selects.
+// combine prices the two-source shuffles that gather the lanes that each mask selects, pair by pair.
 func (p pricer) combine(inputs []tti.Mask, piece valueType) tti.Cost {
-	total, gathered := tti.Free, inputs[0]
-	for _, input := range inputs[1:] {
-		for i, lane := range input {
+	total := tti.Free
+	merge := func(into, from tti.Mask) {
+		for i, lane := range from {
 			if isLane(lane) {
-				gathered[i] = piece.lanes + lane
+				into[i] = piece.lanes + lane
 			}
 		}
-		total = total.Plus(p.shuffle(shuffle{shape: permuteTwo, source: piece, into: piece, mask: gathered}))
-		for i, lane := range gathered {
+		total = total.Plus(p.shuffle(shuffle{shape: permuteTwo, source: piece, into: piece, mask: into}))
+		for i, lane := range into {
 			if isLane(lane) {
-				gathered[i] = i
+				into[i] = i
 			}
 		}
+	}
+	for len(inputs) > 1 {
+		var merged []tti.Mask
+		for pair := range slices.Chunk(inputs, 2) {
+			if len(pair) == 2 {
+				merge(pair[0], pair[1])
+				merged = append(merged, pair[0])
+			} else {
+				merge(merged[len(merged)-1], pair[0])
+			}
+		}
+		inputs = merged
 	}
 	return total
 }

@@ -8,20 +8,17 @@ import (
 // reduce prices llvm.vector.reduce.NAME of a vector of type t.
 func (p pricer) reduce(name string, t valueType, flags ir.Flags) tti.Cost {
 	ordered := (name == "fadd" || name == "fmul") && flags&ir.Reassoc == 0
-	if !p.onVectorUnit(t) || name == "mul" || name == "fmul" || name == "fadd" && p.convertOnly(t) {
+	parts, legal := p.legalize(t)
+	if !p.onVectorUnit(t) || name == "mul" || name == "fmul" || name == "fadd" && p.convertOnly(legal) {
 		return p.expandReduction(name, t, ordered)
 	}
 	if t.isMask() {
 		return p.reduceMask(name, t)
 	}
-	parts, legal := p.legalize(t)
-	if !parts.IsValid() {
-		return tti.Invalid
-	}
 	// The parts are first combined lane by lane. The last instruction moves the result to a scalar register.
 	combine := tti.Free
 	if parts > 1 {
-		combine = p.vectorCost(legal, lanewise).Times(parts - 1)
+		combine = p.vectorCost(legal, lanewise).Times(allButOne(parts))
 	}
 	switch name {
 	case "add", "xor", "fadd": // these need a start value

@@ -186,10 +186,7 @@ func (p pricer) shuffle(s shuffle) tti.Cost {
 	case reverse:
 		return p.reverse(s.source)
 	}
-	if s.source.scalable {
-		return tti.Invalid
-	}
-	return p.unpack(s.source).Plus(p.moveLanes(ir.InsertElement, s.source, 0, s.source.lanes))
+	return p.repack(s.source)
 }
 
 // isWholeRegister reports whether a run of lanes is known to start a register and to stay within it.

@@ -105,7 +105,7 @@ func (m *Model) isLegal(t valueType) bool {
 	if t.scalable {
 		return t.lanes >= blockBits/m.elen && size <= maxLMUL*blockBits
 	}
-	return size <= maxLMUL*m.minVLen && t.size() <= maxFixedBits && t.lanes <= maxFixedLanes
+	return m.minVLen >= blockBits && size <= maxLMUL*m.minVLen && t.size() <= maxFixedBits && t.lanes <= maxFixedLanes
 }
 
 func (m *Model) legalScalar(t valueType) bool {
@@ -133,7 +133,11 @@ func (m *Model) legalize(t valueType) (parts tti.Cost, legal valueType) {
 	}
 	for parts = 1; !m.isLegal(t); {
 		next, split := m.legalizeStep(t)
-		if next == t {
+		switch {
+		case next != t:
+		case t.bits > 64 || !isPowerOf2(t.bits): // no vector type has such lanes
+			return tti.Invalid, integer(64)
+		default:
 			return tti.Invalid, t
 		}
 		if t = next; split {

@@ -87,7 +87,10 @@ func (m *Model) container(t valueType) valueType {
 
 // onVectorUnit reports whether t is a vector whose lanes are no wider than the vector unit's.
 func (m *Model) onVectorUnit(t valueType) bool {
-	return t.isVector() && m.elen > 0 && (t.bits <= m.elen || t.pointer)
+	if t.scalable {
+		return t.bits <= max(m.elen, 32) || t.pointer // with no vector unit, it then fails to legalize
+	}
+	return t.isFixed() && m.minVLen >= blockBits && m.elen > 0 && (t.bits <= m.elen || t.pointer)
 }
 
 // convertOnly reports whether t has 16-bit float lanes that the vector unit can convert, but not compute with.
