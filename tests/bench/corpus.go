@@ -32,6 +32,8 @@ var recipes = map[string]recipe{
 	"stb-O2-g.ll":     clang("stb.c", "-O2", "-g"),
 	"json-O1-g.ll":    clang("json.cpp", "-O1", "-g"),
 	"words-O2-g.ll":   rustc("words.rs", "-O", "-g"),
+	"stb-rv64gc.ll":   riscvIR("stb.c", "rv64gc"),
+	"stb-rv64gcv.ll":  riscvIR("stb.c", "rv64gcv_zba_zbb"),
 	"stb-rv64gc.mir":  riscvMIR("stb.c", "rv64gc"),
 	"stb-rv64gcv.mir": riscvMIR("stb.c", "rv64gcv_zba_zbb"),
 	"tiles-O3.ll":     llvm("clang", "-cc1", "-triple", "dxil-pc-shadermodel6.3-compute", "-x", "hlsl", "-hlsl-entry", "main", "-O3", "-emit-llvm", "src/tiles.hlsl"),

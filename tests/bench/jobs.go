@@ -11,6 +11,8 @@ type job struct {
 var (
 	large = []string{"postgres.ll", "libclc.ll", "stb-O0-g.ll", "stb-O2-g.ll", "json-O1-g.ll", "words-O2-g.ll"}
 	small = []string{"kernels-O2.ll"}
+
+	printCosts = []string{"-passes=print<cost-model>", "-disable-output"}
 )
 
 // jobs are the rows of the table.
@@ -23,6 +25,7 @@ var jobs = []job{
 	textPasses("scalarizer", large),
 	// opt has no DirectX passes here, so it does only one step of the four.
 	{name: "dxil pipeline", inputs: []string{"tiles-O3.ll"}, tool: "opt", theirs: []string{"-S", "-passes=scalarizer<load-store>"}, ours: []string{"-S"}},
+	{name: "print<cost-model>", inputs: []string{"stb-rv64gc.ll", "stb-rv64gcv.ll"}, tool: "opt", theirs: printCosts, ours: printCosts},
 	textPasses("verify", small),
 	textPasses("mem2reg", small), // start-up with one plugin
 }

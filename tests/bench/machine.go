@@ -19,9 +19,13 @@ var (
 	machineBody        = regexp.MustCompile(`(?ms)^body: .*?^\.\.\.`)
 )
 
+func riscvIR(source, arch string) recipe {
+	return clang(source, "--target=riscv64-linux-gnu", "-idirafter", "/usr/include", "-march="+arch, "-O2")
+}
+
 // riscvMIR makes the machine IR of a C file as it stands just before redundant copy elimination.
 func riscvMIR(source, arch string) recipe {
-	compile := clang(source, "--target=riscv64-linux-gnu", "-idirafter", "/usr/include", "-march="+arch, "-O2")
+	compile := riscvIR(source, arch)
 	lower := llvm("llc", "-O2", riscvFeatures, "-stop-before=riscv-copyelim", "in.ll")
 	return func(dir string) error {
 		if err := compile(dir); err != nil {
