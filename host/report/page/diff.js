@@ -9,6 +9,10 @@ const token = /;.*|[%@$!]?"[^"]*"|[%@$!#]?[\w.$-]+|\s+|./g;
 function linesOf(rows, showRenames) {
   const lines = [];
   let additions = []; // of the current run of changes, which go after its removals
+  const endRun = () => {
+    for (const line of additions) lines.push(line);
+    additions = [];
+  };
   for (const row of rows) {
     const kind = row[0];
     const [before, after = before] = row.slice(1).split('\n');
@@ -19,13 +23,14 @@ function linesOf(rows, showRenames) {
     } else if (kind === '!' || (kind === '~' && showRenames)) {
       lines.push({ mark: '-', text: before, other: after });
       additions.push({ mark: '+', text: after, other: before });
+      if (kind === '~') endRun(); // or a whole function could be one run
     } else {
-      for (const line of additions) lines.push(line);
-      additions = [];
+      endRun();
       lines.push({ mark: ' ', text: after, was: kind === '~' ? before : undefined });
     }
   }
-  return lines.concat(additions);
+  endRun();
+  return lines;
 }
 
 // labelOf returns the name of the block that a line starts, in IR or machine IR.

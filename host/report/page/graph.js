@@ -84,3 +84,11 @@ function drawGraphs({ rows, before, after }, report, goTo) {
     before && drawFigure('Before', before, report, without(removed, added), name => goTo(name, true)),
     after && drawFigure('After', after, report, without(added, removed), name => goTo(name, false)));
 }
+
+// showEntries scrolls each graph that is on the page, and too wide for it, to its entry block.
+function showEntries() {
+  for (const canvas of document.querySelectorAll('.canvas:has(.block)')) {
+    const entry = canvas.querySelector('.block').getBoundingClientRect();
+    canvas.scrollLeft = entry.left - canvas.getBoundingClientRect().left - (canvas.clientWidth - entry.width) / 2;
+  }
+}

@@ -184,6 +184,7 @@ async function drawDetail() {
         `Show ${plural(renamed, 'line')} where only names or comments changed`)),
     remarks.length > 0 && html('div.notes', {}, paged(remarks, remarksBesideDiff, remark => drawRemark(remark, false))),
     html('div.panes', {}, diff.node, drawGraphs(details[chosen], report, diff.goTo)));
+  showEntries();
 }
 
 function drawRemark(remark, withFunction) {
