@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -105,6 +107,8 @@ func TestRandomGraphsKeepTheirBehaviour(t *testing.T) {
 	pipelines := map[string][]sdk.AnyPass{
 		"mem2reg":     {mem2reg},
 		"simplifycfg": {simplifycfg},
+		"lcssa":       {mem2reg, lcssa},
+		"loops":       {mem2reg, loopSimplify, lcssa},
 		"all":         {mem2reg, simplifycfg, instsimplify, simplifycfg, dce},
 	}
 	outputs := map[string]string{}
@@ -124,6 +128,26 @@ func TestMem2RegNeedsNoMorePhisThanLLVM(t *testing.T) {
 	ours, theirs := passtest.Apply(t, source, mem2reg).IR, llvmtest.Run(t, source, "opt", "-passes=mem2reg", "-S")
 	if got, want := strings.Count(ours, " = phi "), strings.Count(theirs, " = phi "); got > want || strings.Contains(ours, "alloca") {
 		t.Errorf("%d phis and %d allocas are left; LLVM leaves %d phis", got, strings.Count(ours, "alloca"), want)
+	}
+}
+
+func TestLoopsAndTheirFormsAreLLVMs(t *testing.T) {
+	source := passtest.Apply(t, randomGraphs(3), mem2reg).IR
+	sorted := func(text string) []string { // the order of sibling loops means nothing
+		return slices.Sorted(strings.Lines(text))
+	}
+	theirs := llvmtest.Exec(t, source, llvmtest.Tool(t, "opt"), "-passes=print<loops>", "-disable-output").Stderr
+	if ours := passtest.Apply(t, source, printLoops).Output; !strings.Contains(ours, "depth 3") || !slices.Equal(sorted(ours), sorted(theirs)) {
+		t.Errorf("the loops are\n%.2000s\nand LLVM's are\n%.2000s", ours, theirs)
+	}
+	// LLVM's passes add nothing to what is in form already. Its loop-simplify also removes, so only the new names count.
+	formed := passtest.Apply(t, source, instnamer, loopSimplify, lcssa).IR
+	again := llvmtest.Run(t, formed, "opt", "-passes=lcssa,loop-simplify", "-S")
+	for _, suffix := range []string{".lcssa", ".preheader", ".backedge", ".loopexit"} {
+		definition := regexp.MustCompile(`(?m)^ *\S*\` + suffix + `\d*(:| =)`)
+		if before, after := len(definition.FindAllString(formed, -1)), len(definition.FindAllString(again, -1)); before == 0 || after > before {
+			t.Errorf("%d names end in %s, and %d after LLVM's passes", before, suffix, after)
+		}
 	}
 }
 

@@ -9,14 +9,15 @@ import (
 // The instructions cannot trap, and their results are never undef or poison,
 // because every value that might be is frozen first.
 type Expander struct {
-	b     *ir.Builder
-	built map[*Expr]ir.Value
-	safe  map[ir.Value]ir.Value
+	b         *ir.Builder
+	built     map[*Expr]ir.Value
+	multiples map[term]ir.Value
+	safe      map[ir.Value]ir.Value
 }
 
 // NewExpander returns an expander that inserts with b. The values that an expression is made of must be available there.
 func NewExpander(b *ir.Builder) *Expander {
-	return &Expander{b, map[*Expr]ir.Value{}, map[ir.Value]ir.Value{}}
+	return &Expander{b, map[*Expr]ir.Value{}, map[term]ir.Value{}, map[ir.Value]ir.Value{}}
 }
 
 // Expand returns a value that equals e.
@@ -83,8 +84,11 @@ func (x *Expander) buildSum(e *Expr, t *ir.Type) ir.Value {
 }
 
 func (x *Expander) buildMagnitude(term term, t *ir.Type) ir.Value {
-	if magnitude := term.factor.Abs(); !magnitude.IsOne() {
-		return x.b.Binary(ir.Mul, x.Expand(term.expr), ir.ConstBits(t, magnitude))
+	if term.factor = term.factor.Abs(); term.factor.IsOne() {
+		return x.Expand(term.expr)
 	}
-	return x.Expand(term.expr)
+	if x.multiples[term] == nil {
+		x.multiples[term] = x.b.Binary(ir.Mul, x.Expand(term.expr), ir.ConstBits(t, term.factor))
+	}
+	return x.multiples[term]
 }

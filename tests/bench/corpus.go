@@ -37,6 +37,7 @@ var recipes = map[string]recipe{
 	"stb-rv64gc.mir":  riscvMIR("stb.c", "rv64gc"),
 	"stb-rv64gcv.mir": riscvMIR("stb.c", "rv64gcv_zba_zbb"),
 	"tiles-O3.ll":     llvm("clang", "-cc1", "-triple", "dxil-pc-shadermodel6.3-compute", "-x", "hlsl", "-hlsl-entry", "main", "-O3", "-emit-llvm", "src/tiles.hlsl"),
+	"kernels-rust.ll": rustc("kernels.rs", "-O", "--crate-type=lib", "-Cno-vectorize-loops", "-Cllvm-args=-unroll-runtime=false"),
 	"kernels-O2.ll":   clang("kernels.c", "-O2", "-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops"),
 }
 

@@ -23,6 +23,7 @@ var jobs = []job{
 	textPasses("instnamer", large), // changes every function, so the process boundary costs its most
 	{name: "riscv-copyelim", inputs: machineInputs, tool: "llc", theirs: []string{"-run-pass=riscv-copyelim"}, ours: []string{"-passes=riscv-copyelim"}},
 	textPasses("scalarizer", large),
+	textPasses("irce", large),
 	// opt has no DirectX passes here, so it does only one step of the four.
 	{name: "dxil pipeline", inputs: []string{"tiles-O3.ll"}, tool: "opt", theirs: []string{"-S", "-passes=scalarizer<load-store>"}, ours: []string{"-S"}},
 	{name: "print<cost-model>", inputs: []string{"stb-rv64gc.ll", "stb-rv64gcv.ll"}, tool: "opt", theirs: printCosts, ours: printCosts},

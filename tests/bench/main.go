@@ -74,7 +74,7 @@ func run() error {
 	if err := adoptOrphans(); err != nil {
 		return err
 	}
-	for _, report := range []func() error{b.printTable, b.printCopies, b.printBuilds, b.printSandbox} {
+	for _, report := range []func() error{b.printTable, b.printKernels, b.printCopies, b.printBuilds, b.printSandbox} {
 		if err := report(); err != nil {
 			return err
 		}
