@@ -35,6 +35,9 @@ func (r *run) saveReproducer(step Step, f function) (string, error) {
 	if step.Pass.GetUsesCosts() {
 		if provider := r.CostModel.Plugin; provider != step.Pass.Plugin {
 			flags = slices.Concat(provider.LoadFlags, flags)
+			if provider.Sandbox() != nil { // The last such flag holds for both plugins.
+				flags = append(flags, "-sandbox=on")
+			}
 		}
 		flags = append(flags, "-cost-model="+r.CostModel.QualifiedName())
 	}
