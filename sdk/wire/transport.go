@@ -5,6 +5,7 @@ package wire
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"os"
 	"time"
@@ -89,6 +90,10 @@ func Open(conn net.Conn, options ...grpc.CallOption) (Stream, *grpc.ClientConn, 
 // once the host has been told session's result. If the host goes away first,
 // the process exits.
 func Serve(session func(Stream, hclog.Logger) error) {
+	if os.Getenv(Handshake.MagicCookieKey) != Handshake.MagicCookieValue {
+		fmt.Fprintf(os.Stderr, "This is a plugin, which passhost starts. To see what it offers, run:\n  passhost plugins -load-pass-plugin=%s\n", os.Args[0])
+		os.Exit(1)
+	}
 	level := hclog.LevelFromString(os.Getenv(LogLevelVariable))
 	s := &server{
 		session: session,
