@@ -1,12 +1,14 @@
 package registry
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"google.golang.org/protobuf/proto"
 
@@ -15,23 +17,28 @@ import (
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
-// A cacheFile is the path at which the manifest of one version of a program is
-// kept, or "" for none. A cache that fails only costs the time to start the program.
-type cacheFile string
+// A cacheFile keeps the manifest of the last seen build of a program. The zero
+// value keeps nothing. A cache that fails only costs the time to start the program.
+type cacheFile struct {
+	path  string
+	stamp []byte // the first line, which tells builds apart
+}
 
-func newCacheFile(dir, path string, file fs.FileInfo, pin string) cacheFile {
+func newCacheFile(dir, program string, file fs.FileInfo, pin string) cacheFile {
 	if dir == "" {
-		return ""
+		return cacheFile{}
 	}
-	key := sha256.Sum256(fmt.Appendln(nil, wire.ProtocolVersion, path, file.Size(), file.ModTime().UnixNano(), pin))
-	return cacheFile(filepath.Join(dir, hex.EncodeToString(key[:16])))
+	key := sha256.Sum256([]byte(program))
+	stamp := fmt.Appendln(nil, wire.ProtocolVersion, file.Size(), file.ModTime().UnixNano(), pin)
+	return cacheFile{filepath.Join(dir, hex.EncodeToString(key[:16])), stamp}
 }
 
 // read returns the manifest, or nil.
 func (c cacheFile) read() *pb.Manifest {
-	data, err := os.ReadFile(string(c))
+	data, err := os.ReadFile(c.path)
+	data, current := bytes.CutPrefix(data, c.stamp)
 	manifest := new(pb.Manifest)
-	if err != nil || proto.Unmarshal(data, manifest) != nil || checkManifest(manifest) != nil {
+	if err != nil || !current || proto.Unmarshal(data, manifest) != nil || checkManifest(manifest) != nil {
 		return nil
 	}
 	return manifest
@@ -39,11 +46,11 @@ func (c cacheFile) read() *pb.Manifest {
 
 func (c cacheFile) write(manifest *pb.Manifest) {
 	data, err := proto.Marshal(manifest)
-	if c == "" || err != nil || os.MkdirAll(filepath.Dir(string(c)), 0o700) != nil {
+	if c.path == "" || err != nil || os.MkdirAll(filepath.Dir(c.path), 0o700) != nil {
 		return
 	}
-	_ = output.Write(string(c), func(file *output.File) error {
-		_, err := file.Write(data)
+	_ = output.Write(c.path, func(file *output.File) error {
+		_, err := file.Write(slices.Concat(c.stamp, data))
 		return err
 	})
 }

@@ -24,7 +24,7 @@ type LoadOptions struct {
 	Config *config.Config
 	// Paths are further programs. Each replaces a configured plugin of its name.
 	Paths []string
-	// CacheDir keeps the manifests of configured plugins, so that a run starts only those it uses. It may be empty.
+	// CacheDir keeps the manifests of plugins, so that a run starts only those it uses, and reads its input meanwhile. It may be empty.
 	CacheDir string
 	// Refresh asks every plugin for its manifest, even if it is cached.
 	Refresh bool
@@ -104,9 +104,7 @@ func (r *Registry) load(p program, options LoadOptions) (*Plugin, error) {
 	if err := sandbox.Available(); err != nil && plugin.Sandbox() != nil {
 		return nil, &LoadError{path, fmt.Errorf("%w; if you trust the plugin, pass -sandbox=off", err)}
 	}
-	if p.name != "" {
-		plugin.cache = newCacheFile(options.CacheDir, path, file, plugin.pin)
-	}
+	plugin.cache = newCacheFile(options.CacheDir, path, file, plugin.pin)
 	if !options.Refresh {
 		plugin.Manifest = plugin.cache.read()
 	}
