@@ -67,9 +67,9 @@ func (f *Function) moveCalls(yaml string) string {
 	return callEntry().ReplaceAllStringFunc(yaml, func(entry string) string {
 		match := callEntry().FindStringSubmatch(entry)
 		call := f.calls[positionIn(match)]
-		if at, kept := now[call]; kept {
+		if at, kept := now[call]; kept && at != positionIn(match) {
 			return fmt.Sprintf("%s%d, offset: %d%s", match[1], at.block, at.offset, match[4])
-		} else if call != nil {
+		} else if !kept && call != nil {
 			return ""
 		}
 		return entry

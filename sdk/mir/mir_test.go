@@ -119,6 +119,8 @@ func TestPrintsAsLLVMDoes(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add("--- |\n  define void @\"a b\"() { ret void }\n...\n---\n" + sample + "...\n")
 	f.Add("name: f\ncallSites:\n  - { bb: 0, offset: 0 }\nbody: |\n  bb.0:\n    %0:_(s32) = G_CALL CustomRegMask($a,$b), _\n")
+	f.Add("name: f\nbody: |\n  bb.0.entry (align 4):\n    successors: %bb.1(0x80000000)\n    liveins: $x10:0x1\n" +
+		"    $x1 = frame-setup LW killed $x2, -4 :: (load (s32) from %stack.0) ; note\n    BUNDLE {\n      NOP\n    }\n  bb.1:\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := mirfile.Read("fuzz.mir", []byte(text), asm.Options{})
 		if err != nil {
