@@ -164,10 +164,10 @@ func (l *lexer) next() {
 // skipComment returns the end of the comment at i, or i if there is no complete one.
 func skipComment(src string, i int) int {
 	if src[i] == ';' {
-		if n := strings.IndexByte(src[i:], '\n'); n >= 0 {
-			return i + n
+		for i < len(src) && src[i] != '\n' && src[i] != '\r' {
+			i++
 		}
-		return len(src)
+		return i
 	}
 	if at(src, i+1) == '*' {
 		if n := strings.Index(src[i+2:], "*/"); n >= 0 {

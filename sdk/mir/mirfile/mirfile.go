@@ -50,6 +50,7 @@ func Read(name string, src []byte, options asm.Options) (*File, error) {
 		return nil, diag.Source{Name: name}.Errorf(0, "the input is too large (the limit is 2 GiB)")
 	}
 	text := strings.ReplaceAll(string(bytes.TrimPrefix(src, []byte("\uFEFF"))), "\r\n", "\n")
+	text = strings.ReplaceAll(text, "\r", "\n") // a line break of its own to YAML
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
