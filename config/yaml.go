@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -130,7 +131,7 @@ func (c *Config) Print(w io.Writer) error {
 	}
 	encoder := yaml.NewEncoder(w)
 	encoder.SetIndent(2)
-	return errors.Join(encoder.Encode(root), encoder.Close())
+	return cmp.Or(encoder.Encode(root), encoder.Close())
 }
 
 func valueNode(value any) *yaml.Node {
