@@ -365,7 +365,7 @@ func (w *programWriter) copyPart(o object) {
 // copyOut copies a part to plain bytes, which keep the old layout, and reads from those.
 func (w *programWriter) copyOut(o object) {
 	choices, t := w.pathToPart(o.t)
-	if hasPackedLanes(t) {
+	if newLayouts(withoutVectors()).hasPackedLanes(t) {
 		return
 	}
 	buffer := w.value("alloca [%d x i8], align 32", sizeOf(t))

@@ -11,11 +11,13 @@ import (
 
 // layouts compares the layout of types with vectors to that of the same types with arrays.
 type layouts struct {
-	types *typeMap
-	moved map[*ir.Type]bool
+	types              *typeMap
+	moved, holdsPacked map[*ir.Type]bool
 }
 
-func newLayouts(types *typeMap) *layouts { return &layouts{types, map[*ir.Type]bool{}} }
+func newLayouts(types *typeMap) *layouts {
+	return &layouts{types, map[*ir.Type]bool{}, map[*ir.Type]bool{}}
+}
 
 // moves reports whether the size of t, or the place of anything in it, changes.
 func (l *layouts) moves(t *ir.Type) bool {
@@ -31,6 +33,15 @@ func (l *layouts) moves(t *ir.Type) bool {
 		l.moved[t] = moves
 	}
 	return moves
+}
+
+func (l *layouts) hasPackedLanes(t *ir.Type) bool {
+	has, seen := l.holdsPacked[t]
+	if !seen {
+		has = isPacked(t) || t.IsAggregate() && slices.ContainsFunc(t.Subtypes(), l.hasPackedLanes)
+		l.holdsPacked[t] = has
+	}
+	return has
 }
 
 // differIn reports whether m mentions a type that moves. What clang emits for DXIL has none.

@@ -42,13 +42,13 @@ func (p position) offset() linear {
 }
 
 func (p position) advance(a *address) position {
-	if p.elem == nil {
+	if p.elem == nil || p.lost {
 		return p
 	}
 	size, sum := sizeOf(p.elem), p.offset().plus(a.old)
 	next := position{elem: p.elem, alone: p.alone, bytes: sum.bytes - floorDiv(sum.bytes, size)*size}
 	spreads := slices.DeleteFunc(sum.terms, func(t term) bool { return t.stride%size == 0 })
-	if p.lost || a.lost || len(spreads) > maxSpreads {
+	if a.lost || len(spreads) > maxSpreads {
 		return position{elem: p.elem, lost: true}
 	}
 	for i, t := range spreads {
@@ -294,6 +294,12 @@ func (p *pointers) connectSource(root ir.Value, n *node) {
 func (p *pointers) firstTarget(key nodeKey) (target, bool) {
 	if t := objectType(key.of); key.role == valueOf && t != nil && p.moves(t) {
 		elem, _ := elementsOf(t)
+		if g := ir.AsGlobal(key.of); g != nil && g.IsDeclaration() && endsOpen(elem) {
+			return target{position{elem: elem, lost: true}, key.of}, true // what follows it is not another of its type
+		}
+		if sizeOf(elem) == 0 {
+			return target{}, true
+		}
 		alone := elem == t
 		if alloca := ir.AsOp(key.of, ir.Alloca); alloca != nil {
 			count, _ := literal(alloca.Operand(0))
@@ -339,22 +345,27 @@ func (p *pointers) solve() {
 }
 
 func (p *pointers) addressOf(pointer ir.Value) *address {
-	if a := p.addresses[pointer]; a != nil {
-		return a
+	var chain []ir.Value // the getelementptrs that have no address yet, outermost first
+	for v := pointer; p.addresses[v] == nil; {
+		p.addresses[v] = &address{root: v, selects: objectType(v)} // at once: in unreachable code one may be its own base
+		if g, ok := asGEP(v); ok && v.Type().IsPointer() {
+			chain, v = append(chain, v), g.operands[0]
+		}
 	}
-	a := &address{root: pointer, selects: objectType(pointer)}
-	p.addresses[pointer] = a // at once: in unreachable code a getelementptr may be its own base
-	g, ok := asGEP(pointer)
-	if !ok || !pointer.Type().IsPointer() {
-		return a
+	for _, v := range slices.Backward(chain) {
+		g, _ := asGEP(v)
+		*p.addresses[v] = p.after(*p.addresses[g.operands[0]], g)
 	}
-	base := *p.addressOf(g.operands[0])
+	return p.addresses[pointer]
+}
+
+// after returns the address that g makes of its base.
+func (p *pointers) after(base address, g gep) address {
 	old, retyped, ok := p.stepOf(g, base.selects)
 	if !ok || base.lost || len(base.old.terms)+len(old.terms) > maxTerms {
-		*a = address{root: base.root, lost: true}
-		return a
+		return address{root: base.root, lost: true}
 	}
-	*a = address{base.root, base.old.plus(old), base.retyped.plus(retyped), g.resultType(), false}
+	a := address{base.root, base.old.plus(old), base.retyped.plus(retyped), g.resultType(), false}
 	if old.bytes == 0 && len(old.terms) == 0 {
 		a.selects = base.selects // the start of an array is also that of its first element, so this says nothing
 	}

@@ -87,14 +87,10 @@ func (mv *mover) findEnds(t transfer, start int64) (ends []place, runs []run, ro
 	}
 	if c, ok := t.Arg(1).(*ir.Constant); t.isSet && (!ok || !c.IsZero()) {
 		// Only zero bytes give the same lanes packed and spread out.
-		runs = slices.DeleteFunc(runs, func(r run) bool { return hasPackedLanes(r.elem) })
+		runs = slices.DeleteFunc(runs, func(r run) bool { return mv.hasPackedLanes(r.elem) })
 		mv.notePaddingWrite(t.Arg(1))
 	}
 	return ends, runs, room, nil
-}
-
-func hasPackedLanes(t *ir.Type) bool {
-	return isPacked(t) || t.IsAggregate() && slices.ContainsFunc(t.Subtypes(), hasPackedLanes)
 }
 
 func anyPacked(ends []place) bool {

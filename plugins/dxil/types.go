@@ -74,6 +74,15 @@ func elementsOf(t *ir.Type) (elem *ir.Type, count int64) {
 	return t, count
 }
 
+// endsOpen reports whether t is a struct that ends in a flexible array.
+func endsOpen(t *ir.Type) bool {
+	if !t.IsStruct() || t.Len() == 0 {
+		return false
+	}
+	last := t.Member(t.Len() - 1)
+	return last.IsArray() && last.Len() == 0 || endsOpen(last)
+}
+
 func sizeOf(t *ir.Type) int64 { return int64(t.Module().Layout().AllocSize(t).Min) }
 
 func storeSizeOf(t *ir.Type) int64 { return int64(t.Module().Layout().StoreSize(t).Min) }

@@ -9,6 +9,7 @@
 @cleared = global [2 x <3 x float>] zeroinitializer
 @tunnel = global [2 x <3 x float>] zeroinitializer
 @bits = global <4 x i1> zeroinitializer
+@flexible = external global {i32, [0 x <3 x float>]}
 @number = global i64 ptrtoint (ptr @measured to i64)
 
 declare void @use(ptr)
@@ -27,5 +28,6 @@ define float @f(ptr %other, i64 %i, i1 %c) {
   call void @llvm.memset.p0.i64(ptr @bits, i8 5, i64 1, i1 false)
   call void @llvm.memcpy.p0.p0.i64(ptr @tunnel, ptr %other, i64 16, i1 false)
   call void @llvm.memcpy.p0.p0.i64(ptr %other, ptr @tunnel, i64 16, i1 false)
+  store float 1.0, ptr getelementptr (i8, ptr @flexible, i64 32)
   ret float %gap
 }
