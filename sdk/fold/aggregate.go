@@ -107,7 +107,7 @@ func insertElement(vector, element, index ir.Value) ir.Value {
 
 // withMember returns the constant whole with member i replaced, or nil unless both are constants.
 func withMember(whole ir.Value, i uint64, member ir.Value) ir.Value {
-	if _, ok := member.(*ir.Constant); !ok || !hasMembers(whole) {
+	if c, ok := member.(*ir.Constant); !ok || !hasMembers(whole) || roomAfter(c, maxMembers) < 0 {
 		return nil
 	}
 	return build(whole.Type(), func(at uint64) ir.Value {
@@ -116,6 +116,17 @@ func withMember(whole ir.Value, i uint64, member ir.Value) ir.Value {
 		}
 		return whole.(*ir.Constant).Element(at)
 	})
+}
+
+// roomAfter takes the parts of c, as text lists them, from room, and stops once that is negative.
+// Inserting a constant twice into the next, again and again, would otherwise double the text each time.
+func roomAfter(c *ir.Constant, room int) int {
+	for _, part := range c.Operands() {
+		if room = roomAfter(part, room-1); room < 0 {
+			break
+		}
+	}
+	return room
 }
 
 func shuffle(in *ir.Instruction) ir.Value {

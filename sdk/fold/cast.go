@@ -32,7 +32,7 @@ func Cast(op ir.Opcode, x ir.Value, to *ir.Type) ir.Value {
 		return nil
 	case to.IsVector():
 		return lanewise(to, func(lanes []ir.Value) ir.Value { return Cast(op, lanes[0], to.Elem()) }, c)
-	case c.Kind() == ir.IntConst:
+	case c.Kind() == ir.IntConst && to.Width() <= maxWidth:
 		return castInt(op, c.Bits(), to)
 	case c.Kind() == ir.FloatConst:
 		return castFloat(op, c, to)

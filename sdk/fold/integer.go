@@ -5,6 +5,9 @@ import (
 	"github.com/passhost/passhost/sdk/ir"
 )
 
+// maxWidth bounds the integers that are computed: a short instruction could otherwise give a megabyte of digits.
+const maxWidth = 4096
+
 // Binary folds an arithmetic or bitwise operation.
 func Binary(op ir.Opcode, x, y ir.Value) ir.Value {
 	t := x.Type()
@@ -57,7 +60,7 @@ func intBinary(op ir.Opcode, x, y ir.Value) ir.Value {
 	if undefined {
 		return ir.Poison(x.Type())
 	}
-	if isInt && intOps[op] != nil {
+	if isInt && intOps[op] != nil && left.Width() <= maxWidth {
 		return ir.ConstBits(x.Type(), intOps[op](left, right))
 	}
 	return nil

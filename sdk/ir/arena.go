@@ -16,7 +16,8 @@ func (s *slab[T]) take(n int) []T {
 			return chunk[used : used+n : used+n]
 		}
 	}
-	chunk := make([]T, n, max(n, 64<<min(len(s.chunks), 8)))
+	// The first chunks are small, since a module pass may hold every function open at once.
+	chunk := make([]T, n, max(n, 4<<min(len(s.chunks), 12)))
 	s.chunks = append(s.chunks, chunk)
 	return chunk[:n:n]
 }
@@ -54,29 +55,37 @@ type arena struct {
 	created       []*Instruction
 	createdBlocks []*Block
 
-	packer packer
-	names  nameSet
+	names nameSet
 }
 
-// idleArenas is not a sync.Pool, which would drop them at each collection.
-var idleArenas struct {
-	sync.Mutex
-	list []*arena
+// A freeList keeps values for reuse. It is not a sync.Pool, which would drop them at each collection.
+type freeList[T any] struct {
+	mu   sync.Mutex
+	idle []*T
 }
 
-const maxIdleArenas = 64
-
-func newArena() *arena {
-	idleArenas.Lock()
-	defer idleArenas.Unlock()
-	last := len(idleArenas.list) - 1
+func (l *freeList[T]) get() *T {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	last := len(l.idle) - 1
 	if last < 0 {
-		return new(arena)
+		return new(T)
 	}
-	a := idleArenas.list[last]
-	idleArenas.list = idleArenas.list[:last]
-	return a
+	value := l.idle[last]
+	l.idle = l.idle[:last]
+	return value
 }
+
+func (l *freeList[T]) put(value *T) {
+	const maxIdle = 64
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.idle) < maxIdle {
+		l.idle = append(l.idle, value)
+	}
+}
+
+var arenas freeList[arena]
 
 func (a *arena) release() {
 	a.instructions.reset()
@@ -89,10 +98,5 @@ func (a *arena) release() {
 	a.ints.reset()
 	a.blockLists.reset()
 	a.created, a.createdBlocks = a.created[:0], a.createdBlocks[:0]
-
-	idleArenas.Lock()
-	defer idleArenas.Unlock()
-	if len(idleArenas.list) < maxIdleArenas {
-		idleArenas.list = append(idleArenas.list, a)
-	}
+	arenas.put(a)
 }

@@ -14,6 +14,9 @@ func (d *decoder) checkExpansion(x Entity, depth int32) {
 func (d *decoder) expansion(x Entity) int64 {
 	switch x := x.(type) {
 	case *Type:
+		if x.IsIdentified() { // written by name
+			return 1
+		}
 		return expansionOf(d, x, x.elems)
 	case *Constant:
 		return expansionOf(d, x, x.ops)

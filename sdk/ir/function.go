@@ -20,7 +20,7 @@ type Function struct {
 	dominators *DomTree // as of its own cfgVersion
 }
 
-func newFunction(g *Global) *Function { return &Function{Global: g, arena: newArena()} }
+func newFunction(g *Global) *Function { return &Function{Global: g, arena: arenas.get()} }
 
 func (f *Function) addArguments(count int) {
 	storage := f.arena.arguments.take(count)

@@ -77,7 +77,7 @@ func (g *graveyard) bury(f *Function) *arena {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.freed = append(g.freed, weak.Make(f))
-	return &arena{packer: f.arena.packer}
+	return new(arena)
 }
 
 // CheckNoPointerKept returns an error if anything still points into a function that has been freed.

@@ -18,10 +18,13 @@ type packer struct {
 	err    error
 }
 
+// packers are apart from arenas: an index is as large as the module, and all its functions may be open at once.
+var packers freeList[packer]
+
 // Pack returns the body as it now stands, and leaves f open. It fails if an operand is missing from the function.
 func (f *Function) Pack() (*Body, error) {
 	f.UniqueNames()
-	p := &f.arena.packer
+	p := packers.get()
 	p.fn, p.body, p.err = f, new(Body), nil
 	p.words, p.text, p.refs = p.words[:0], p.text[:0], p.refs[:0]
 
@@ -49,8 +52,10 @@ func (f *Function) Pack() (*Body, error) {
 		p.index.Set(e, 0)
 	}
 	clear(p.refs)
+	err := p.err
 	p.fn, p.body = nil, nil
-	return body, p.err
+	packers.put(p)
+	return body, err
 }
 
 // header numbers the values and blocks, and writes the counts.

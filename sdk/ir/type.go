@@ -35,7 +35,7 @@ const (
 const (
 	MaxDepth       = 2000    // how deep types or constants may nest
 	MaxIntWidth    = 1 << 23 // LLVM's own limit
-	MaxLanes       = 1 << 24 // of a vector
+	MaxLanes       = 1 << 16 // of a vector, whose lanes some formats and passes must list
 	MaxAttachments = 64      // on one instruction
 )
 

@@ -268,7 +268,8 @@ func (c *checker) fragment(variable, expression *ir.Metadata) {
 
 // sizeOf returns the bits in a debug-info type, or 0 if they are not known.
 func sizeOf(t *ir.Metadata) uint64 {
-	for range ir.MaxDepth {
+	const maxTypedefs = 64 // each debug record walks them anew
+	for range maxTypedefs {
 		if size := t.Ref("size"); isInteger(size) && literal(size.Constant()) != 0 {
 			return literal(size.Constant())
 		}

@@ -21,7 +21,7 @@ func (c *checker) module() {
 	aliases := map[*ir.Constant]bool{}
 	for _, c.global = range globals {
 		if c.global.Kind() == ir.GlobalAlias {
-			c.aliasee(c.global.Init, c.global.Linkage == ir.AvailableExternallyLinkage, aliases, 0)
+			c.aliasee(c.global.Init, c.global.Linkage == ir.AvailableExternallyLinkage, aliases)
 		}
 	}
 	c.references()
@@ -265,29 +265,44 @@ func baseObject(k *ir.Constant) *ir.Global {
 	return nil
 }
 
-// aliasee checks all that k refers to. An entry of done is false while the walk is within that constant.
-func (c *checker) aliasee(k *ir.Constant, external bool, done map[*ir.Constant]bool, depth int) {
-	const maxChain = 1 << 20
-	c.require(depth < maxChain, "the chain of aliases is too long")
-	parts := k.Operands()
+// aliasee checks all that root refers to. An entry of done is false while the walk is within that constant.
+func (c *checker) aliasee(root *ir.Constant, external bool, done map[*ir.Constant]bool) {
+	type step struct {
+		constant *ir.Constant
+		leaving  bool
+	}
+	for stack := []step{{root, false}}; len(stack) > 0; {
+		top := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if top.leaving {
+			done[top.constant] = true
+			continue
+		}
+		parts := c.aliaseeParts(top.constant, external)
+		finished, started := done[top.constant]
+		c.require(finished || !started, "aliases cannot form a cycle")
+		if !started {
+			done[top.constant] = false
+			stack = append(stack, step{top.constant, true})
+			for _, part := range slices.Backward(parts) {
+				stack = append(stack, step{part, false})
+			}
+		}
+	}
+}
+
+// aliaseeParts checks one constant that an alias leads to, and returns those that it leads to in turn.
+func (c *checker) aliaseeParts(k *ir.Constant, external bool) []*ir.Constant {
 	g := k.Global()
 	c.require(!external || g != nil && g.Linkage == ir.AvailableExternallyLinkage,
 		"an available_externally alias must refer to a global of that linkage")
-	if g != nil {
-		c.require(external || !isDefinedElsewhere(g), "an alias must refer to a definition")
-		if g.Kind() != ir.GlobalAlias {
-			return
-		}
-		c.require(!g.Linkage.IsInterposable(), "an alias cannot refer to an interposable alias")
-		parts = []*ir.Constant{g.Init}
+	if g == nil {
+		return k.Operands()
 	}
-	finished, started := done[k]
-	c.require(finished || !started, "aliases cannot form a cycle")
-	if !started {
-		done[k] = false
-		for _, part := range parts {
-			c.aliasee(part, external, done, depth+1)
-		}
-		done[k] = true
+	c.require(external || !isDefinedElsewhere(g), "an alias must refer to a definition")
+	if g.Kind() != ir.GlobalAlias {
+		return nil
 	}
+	c.require(!g.Linkage.IsInterposable(), "an alias cannot refer to an interposable alias")
+	return []*ir.Constant{g.Init}
 }

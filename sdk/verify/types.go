@@ -9,7 +9,6 @@ import (
 
 const (
 	maxAddrSpace = 1<<24 - 1
-	maxLanes     = 1<<32 - 1
 )
 
 func (c *checker) typ(t *ir.Type) {
@@ -30,7 +29,7 @@ func (c *checker) newType(t *ir.Type) {
 	case ir.PointerType:
 		c.require(t.AddrSpace() <= maxAddrSpace, "an address space must fit in 24 bits")
 	case ir.VectorType:
-		c.require(1 <= t.Len() && t.Len() <= maxLanes, "a vector must have from 1 to 4294967295 lanes")
+		c.require(1 <= t.Len() && t.Len() <= ir.MaxLanes, "a vector must have from 1 to 65536 lanes")
 		if lane := t.Elem(); !lane.IsInt() && !lane.IsFloat() && !lane.IsPointer() && !isLaneTarget(lane) {
 			c.fail("a vector cannot hold %s", lane)
 		}
