@@ -142,7 +142,7 @@ func (n *numbering) addConstant(c *ir.Constant) {
 
 // groupsOf returns the groups of a list. Some have no set.
 func groupsOf(list *ir.AttrList) []group {
-	groups := []group{{0, list.Function()}, {1, list.Result()}}
+	groups := append(make([]group, 0, 2+len(list.Params())), group{0, list.Function()}, group{1, list.Result()})
 	for i, set := range list.Params() {
 		groups = append(groups, group{uint32(2 + i), set})
 	}

@@ -43,16 +43,19 @@ type blockUse struct {
 	at    uint64
 }
 
+var stringCodes = []uint64{constString, constCString}
+
 // constantBlock appends the constants of a block to slots, whose numbers follow those of earlier.
 func (d *decoder) constantBlock(b bitstream.Block, earlier, slots []constantSlot) []constantSlot {
 	d.compounds, d.compoundOps, d.elements, d.depth = d.compounds[:0], d.compoundOps[:0], d.elements[:0], 0
 	first, t := len(slots), d.mod.Int(32)
+	d.inner.Texts = stringCodes
 	for code := range d.records(b) {
 		if code == constSetType {
 			t = d.typ()
 			continue
 		}
-		slot := constantSlot{compound: int32(len(d.compounds)), parts: int32(min(len(d.ops), math.MaxInt32))}
+		slot := constantSlot{compound: int32(len(d.compounds)), parts: int32(min(len(d.ops)+len(d.inner.Blob), math.MaxInt32))}
 		if slot.value = d.simpleConstant(code, t); slot.value == nil {
 			from := len(d.compoundOps)
 			d.compoundOps = append(d.compoundOps, d.rest()...)
@@ -60,7 +63,7 @@ func (d *decoder) constantBlock(b bitstream.Block, earlier, slots []constantSlot
 		}
 		slots = append(slots, slot)
 	}
-	d.earlier, d.slots = earlier, slots
+	d.earlier, d.slots, d.inner.Texts = earlier, slots, nil
 	for i := first; i < len(slots); i++ {
 		if slots[i].value == nil {
 			d.build(&slots[i])
@@ -95,11 +98,12 @@ func (d *decoder) simpleConstant(code uint64, t *ir.Type) *ir.Constant {
 		d.require(t.Scalar().IsFloat(), t)
 		return ir.ConstBits(t, d.floatBits(t.Scalar()))
 	case constString, constCString:
-		d.chars = appendChars(d.chars[:0], d.rest())
+		text := appendChars(slices.Clip(d.inner.Blob), d.rest())
+		terminator := ""
 		if code == constCString {
-			d.chars = append(d.chars, 0)
+			terminator = "\x00"
 		}
-		c := d.mod.Bytes(string(d.chars))
+		c := d.mod.Bytes(string(text) + terminator)
 		d.require(c.Type() == t, t)
 		return c
 	case constData:
@@ -125,7 +129,7 @@ func (d *decoder) floatBits(t *ir.Type) apint.Int {
 // numbers returns an array or a vector whose elements are the record's operands.
 func (d *decoder) numbers(t *ir.Type) *ir.Constant {
 	d.require((t.IsArray() || t.IsFixedVector()) && t.Len() == uint64(len(d.ops)) && isDataElement(t.Elem()), t)
-	d.elements = d.elements[:0]
+	d.elements = slices.Grow(d.elements[:0], len(d.ops))
 	elem := t.Elem()
 	for _, op := range d.rest() {
 		d.elements = append(d.elements, ir.ConstBits(elem, apint.New(elem.Width(), op)))

@@ -51,9 +51,22 @@ func (e *encoder) constantTable() {
 			current = c.Type()
 			e.out.Record(constSetType, e.typeID(current))
 		}
-		e.emit(e.constantRecord(c, blocks))
+		if c.Kind() == ir.BytesConst {
+			e.out.TextRecord(stringRecord(c.Bytes()))
+		} else {
+			e.emit(e.constantRecord(c, blocks))
+		}
 	}
 	e.out.End()
+}
+
+// stringRecord returns the code and the characters of the record of an array of bytes.
+func stringRecord(data string) (code uint64, chars string) {
+	text, terminated := strings.CutSuffix(data, "\x00")
+	if terminated && !strings.ContainsFunc(text, func(r rune) bool { return r > math.MaxInt8 }) {
+		return constCString, text
+	}
+	return constString, data
 }
 
 func (e *encoder) putParts(parts ...*ir.Constant) {
@@ -77,14 +90,6 @@ func (e *encoder) constantRecord(c *ir.Constant, blocks blockIndexes) uint64 {
 		return constUndef
 	case ir.PoisonConst:
 		return constPoison
-	case ir.BytesConst:
-		text, terminated := strings.CutSuffix(c.Bytes(), "\x00")
-		if terminated && !strings.ContainsFunc(text, func(r rune) bool { return r > math.MaxInt8 }) {
-			e.putText(text)
-			return constCString
-		}
-		e.putText(c.Bytes())
-		return constString
 	case ir.AggregateConst, ir.SplatConst:
 		return e.aggregateRecord(c, parts)
 	case ir.ExprConst:
@@ -143,6 +148,7 @@ func (e *encoder) aggregateRecord(c *ir.Constant, parts []*ir.Constant) uint64 {
 	case c.Kind() == ir.SplatConst:
 		return e.numberRecord(c.Operands()[0])
 	}
+	e.ops = slices.Grow(e.ops, len(c.Operands()))
 	for _, elem := range c.Operands() {
 		e.put(elem.Bits().Uint64())
 	}

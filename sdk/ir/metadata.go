@@ -71,9 +71,24 @@ func (m *Module) SelfNode(operands ...*Metadata) *Metadata {
 }
 
 func (m *Module) newNode(kind MetadataKind, refs []*Metadata, nums []uint64) *Metadata {
-	n := &Metadata{kind: kind, mod: m, refs: slices.Clone(refs), nums: slices.Clone(nums)}
-	n.serial = m.nextSerial()
+	var n *Metadata
+	if len(refs) == len(location{}.refs) && len(nums) == len(location{}.nums) {
+		whole := new(location)
+		copy(whole.refs[:], refs)
+		copy(whole.nums[:], nums)
+		n, whole.node.refs, whole.node.nums = &whole.node, whole.refs[:], whole.nums[:]
+	} else {
+		n = &Metadata{refs: slices.Clone(refs), nums: slices.Clone(nums)}
+	}
+	n.serial, n.kind, n.mod = m.nextSerial(), kind, m
 	return n
+}
+
+// A location holds the commonest node, a DILocation, and its fields in one allocation.
+type location struct {
+	node Metadata
+	refs [2]*Metadata
+	nums [5]uint64
 }
 
 func (m *Module) internNode(kind MetadataKind, refs []*Metadata, nums []uint64, create func() *Metadata) *Metadata {

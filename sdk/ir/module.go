@@ -126,7 +126,7 @@ func (m *Module) AddGlobal(kind GlobalKind, name string, valueType *Type, addrSp
 func (g *Global) SetName(name string) {
 	m := g.mod
 	m.mustBeEditable()
-	if m.byName[g.name] == g {
+	if g.name != "" && m.byName[g.name] == g {
 		delete(m.byName, g.name)
 	}
 	g.name = name

@@ -30,6 +30,27 @@ func randomRecords() [][]uint64 {
 	return records
 }
 
+func TestTextIsABlobOnRequest(t *testing.T) {
+	info := Info{testBlock: {{{Literal, 3}, {Encoding: Array}, {Fixed, 7}}}}
+	w := NewWriter(info)
+	w.Fixed(0, wordBits)
+	w.Begin(testBlock)
+	w.TextRecord(3, "one")
+	w.TextRecord(3, "two")
+	w.End()
+
+	c := NewCursor(w.Bytes(), info)
+	c.Next()
+	c.Open(c.Block)
+	if c.Next(); !slices.Equal(c.Ops, []uint64{'o', 'n', 'e'}) || c.Blob != nil {
+		t.Errorf("got %v and %q", c.Ops, c.Blob)
+	}
+	c.Texts = []uint64{3}
+	if c.Next(); len(c.Ops) > 0 || string(c.Blob) != "two" {
+		t.Errorf("got %v and %q", c.Ops, c.Blob)
+	}
+}
+
 func TestRoundTripInPieces(t *testing.T) {
 	records := randomRecords()
 	w, piece := NewWriter(testInfo()), NewWriter(testInfo())

@@ -40,12 +40,16 @@ type Cursor struct {
 	Block Block
 	// Start is the bit at which the last entry begins.
 	Start uint64
+	// Texts lists the codes of records that may be long strings. If such a record is just an array of at most eight
+	// bits an element, that comes as its Blob, at an eighth of the size.
+	Texts []uint64
 
 	data     []byte
 	pos, end uint64
 	width    uint64
 	info     Info
 	abbrevs  []Abbrev
+	chars    []byte
 }
 
 // NewCursor returns a cursor that is outside all blocks, after the four bytes of data's magic number. It adds what
@@ -193,13 +197,18 @@ func (c *Cursor) skipBlock() {
 	c.pos += length
 }
 
-// extend adds count operands, each of which will take at least width bits, and returns them.
-func (c *Cursor) extend(count, width uint64) []uint64 {
+// fitting returns count, if that many operands of at least width bits fit in the block.
+func (c *Cursor) fitting(count, width uint64) int {
 	if left := c.Left(); count > left || count*width > left {
 		c.fail("a record of %d operands does not fit in its block", count)
 	}
+	return int(count)
+}
+
+// extend adds count operands, each of which will take at least width bits, and returns them.
+func (c *Cursor) extend(count, width uint64) []uint64 {
 	had := len(c.Ops)
-	c.Ops = slices.Grow(c.Ops, int(count))[:had+int(count)]
+	c.Ops = slices.Grow(c.Ops, c.fitting(count, width))[:had+int(count)]
 	return c.Ops[had:]
 }
 
@@ -213,7 +222,11 @@ func (c *Cursor) abbreviated(abbrev Abbrev) {
 		case Fixed:
 			c.Ops = append(c.Ops, c.fixed(field.Value))
 		case Array:
-			c.array(abbrev[i+2])
+			if element := abbrev[i+2]; i == 0 && element.Encoding == Fixed && element.Value <= 8 && slices.Contains(c.Texts, c.Code) {
+				c.text(element.Value)
+			} else {
+				c.array(element)
+			}
 			return
 		case Blob:
 			c.blob()
@@ -246,6 +259,15 @@ func (c *Cursor) array(element Field) {
 	for i := range values {
 		values[i] = c.scalar(element)
 	}
+}
+
+func (c *Cursor) text(width uint64) {
+	count := c.fitting(c.vbr(6), width)
+	c.chars = slices.Grow(c.chars[:0], count)[:count]
+	for i := range c.chars {
+		c.chars[i] = byte(c.fixed(width))
+	}
+	c.Blob = c.chars
 }
 
 func (c *Cursor) blob() {

@@ -164,6 +164,19 @@ func (w *Writer) Record(code uint64, ops ...uint64) {
 	}
 }
 
+// TextRecord writes a record whose operands are the bytes of text. The block must have an abbreviation for the code
+// that is just an array of [Fixed] elements, wide enough for them.
+func (w *Writer) TextRecord(code uint64, text string) {
+	i := slices.IndexFunc(w.abbrevs, func(abbrev Abbrev) bool { return abbrev[0].Value == code })
+	width := w.abbrevs[i][2].Value
+	w.Grow(width * uint64(len(text)))
+	w.Fixed(firstAbbrev+uint64(i), w.width)
+	w.VBR(uint64(len(text)), 6)
+	for i := range len(text) {
+		w.Fixed(uint64(text[i]), width)
+	}
+}
+
 // BlobRecord writes a record that ends in a blob. The block must have an abbreviation for it.
 func (w *Writer) BlobRecord(code uint64, blob []byte, ops ...uint64) {
 	if !w.abbreviated(code, ops) {
