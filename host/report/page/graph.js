@@ -30,7 +30,7 @@ function drawEdge({ from, to, isBack, points }, blocks) {
   return svg('g', { class: isBack ? 'edge back' : 'edge' },
     svg('path', { d: `M${path.slice(0, 2)}C${path.slice(2)}`, 'marker-end': `url(#${isBack ? 'back' : 'forward'})` }),
     labels && svg('title', {}, labels),
-    labels.length === 1 && svg('text', labelPlace(path), labels));
+    labels.length === 1 && svg('text', from === to ? { x: path[0] + 10, y: path[1] + 8 } : labelPlace(path), labels));
 }
 
 function drawBlock(block, [x, y], [width, height], classes, click) {
