@@ -1,6 +1,7 @@
 package wire_test
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"os"
@@ -97,7 +98,7 @@ func unspelledFacts() []string {
 		named("cost-hint", "static-alloca inline-call feeds-selects", tti.StaticAlloca, tti.InlineCall, tti.FeedsSelects),
 		named("cost-value-kind", "uniform uniform-constant non-uniform-constant", tti.UniformValue, tti.UniformConstant, tti.NonUniformConstant),
 		named("cost-properties", "power-of-2 negated-power-of-2", tti.PowerOf2, tti.NegatedPowerOf2),
-		named("cost-origin", "constant undef load shared-load", tti.FromConstant, tti.FromUndef, tti.FromLoad, tti.FromSharedLoad),
+		named("cost-origin", "constant undef load insert", tti.FromConstant, tti.FromUndef, tti.FromLoad, tti.FromInsert),
 	)
 }
 
@@ -167,5 +168,20 @@ func TestWhichChangesAreCompatible(t *testing.T) {
 		f.MessageType[0].Field = append(f.MessageType[0].Field, &descriptorpb.FieldDescriptorProto{Name: new("more"), Number: new(int32(99))})
 	}) {
 		t.Error("an added field counts as a break")
+	}
+}
+
+// TestCostQueryOnlyGrows allows new fields only at the end of a query.
+func TestCostQueryOnlyGrows(t *testing.T) {
+	i32 := ir.NewModule().Int(32)
+	got := tti.NewQuery(ir.Mul, i32, tti.Unknown(i32), tti.OperandOf(ir.ConstInt(i32, 8))).Append(nil)
+	want := []byte{
+		17, 0, 0, 0, 0, 0, 0, 13, 32, 0, 2, // a mul of i32, with two operands:
+		13, 32, 0, 0, 0, 0, 0, // any value,
+		13, 32, 2, 1, 1, 0, 32, 8, 0, // and the constant 8;
+		0, 0, 0, 0, 0, // no mask and no address
+	}
+	if !bytes.HasPrefix(got, want) {
+		t.Errorf("the query is %v, and should start with %v", got, want)
 	}
 }
