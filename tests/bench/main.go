@@ -83,14 +83,16 @@ func run() error {
 }
 
 func (b *bench) printTable() error {
-	fmt.Println("| Job | Input | Size | LLVM | passhost | Speed-up | LLVM's memory | passhost's memory |")
-	fmt.Println("| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |")
+	header := "| Job | Input | Size | LLVM | passhost | Speed-up | LLVM's memory | passhost's memory |\n" +
+		"| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |\n"
 	var speedUps []float64
 	for _, job := range jobs {
 		for _, input := range job.inputs {
 			if !b.match.MatchString(job.name + " " + input) {
 				continue
 			}
+			fmt.Print(header)
+			header = ""
 			speedUp, err := b.printRow(job, input)
 			if errors.Is(err, errUnavailable) {
 				log.Printf("%s on %s: %v", job.name, input, err)
@@ -102,7 +104,6 @@ func (b *bench) printTable() error {
 		}
 	}
 	if len(speedUps) == 0 {
-		log.Print("nothing was timed")
 		return nil
 	}
 	fmt.Printf("\nSpeed-up: worst %.2fx, geometric mean %.2fx. Medians of %d runs (%d on small inputs), %d cores, %s/%s, %s.\n",
