@@ -17,8 +17,8 @@ type fatalRecorder struct {
 	message string
 }
 
-func (r *fatalRecorder) Fatalf(format string, args ...any) {
-	r.message = fmt.Sprintf(format, args...)
+func (r *fatalRecorder) Fatal(args ...any) {
+	r.message = fmt.Sprint(args...)
 	runtime.Goexit()
 }
 
