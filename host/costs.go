@@ -92,10 +92,14 @@ func (h *Host) functionCost(model registry.CostModel, g *ir.Global) (FunctionCos
 	f := g.Open()
 	defer f.Discard()
 	table := h.costs.Table(model.QualifiedName(), tti.SubtargetOf(g, h.config.CPU, h.config.Features))
-	each, err := table.LookupInstructions(model.Ask, slices.Collect(f.Instructions()))
+	inquiry := table.Inquire(model.Ask)
+	each := inquiry.AddFunction(f)
+	if err := inquiry.Finish(); err != nil {
+		return FunctionCost{}, err
+	}
 	cost := FunctionCost{Function: g}
 	for _, costs := range each {
 		cost.Total = cost.Total.Plus(costs)
 	}
-	return cost, err
+	return cost, nil
 }

@@ -48,7 +48,7 @@ func wholeFunction(pass *sdk.Pass, f *ir.Function) tti.Cost {
 }
 
 func TestCostsAreCachedByQueryAndSubtarget(t *testing.T) {
-	const body = "{\n %a = add i8 %x, %x\n %b = add i8 %a, %x\n ret void\n}\n"
+	const body = "{\n %a = add i8 %x, %x\n %b = add i8 %a, %a\n ret void\n}\n"
 	answers, queries := askCosts(t, "define void @f(i8 %x) "+body+"define void @same(i8 %x) nounwind "+body+
 		`define void @slow(i8 %x) "target-cpu"="slow" `+body+
 		"define void @vector(<2 x i8> %x) {\n %a = add <2 x i8> %x, %x\n ret void\n}", wholeFunction)
@@ -79,5 +79,19 @@ func TestCostsOfMoreQueriesThanFitInARequest(t *testing.T) {
 	answers, queries := askCosts(t, "define void @f(i32 %x) {\n"+source.String()+"  ret void\n}", wholeFunction)
 	if answers != fmt.Sprint(32*count+1, " ") || queries != count {
 		t.Errorf("got the cost %q from %d queries", answers, queries)
+	}
+}
+
+func TestFunctionCostsFollowEdits(t *testing.T) {
+	const body = "{\n %a = add i8 %x, %x\n ret void\n}\n"
+	source := "define void @f(i8 %x) " + body + "define void @edited(i8 %x) " + body + `define void @slow(i8 %x) "target-cpu"="slow" ` + body
+	answers, _ := askCosts(t, source, func(pass *sdk.Pass, f *ir.Function) tti.Cost {
+		if f.Name() == "edited" {
+			f.Entry().First().Erase()
+		}
+		return pass.FunctionCosts(f)[0][tti.Latency]
+	})
+	if answers != "8 1 16 " {
+		t.Errorf("the first instructions cost %q", answers)
 	}
 }

@@ -92,7 +92,7 @@ func (s *session) runFunctions(module uint32, request *pb.RunFunctions, batch []
 		}
 		steps[i] = readyStep[*ir.Function]{s.newPass(step, i, mirror.Module().Triple, request.GetTarget()), pass.runOn}
 		if pass.UsesCosts {
-			steps[i].costs = s.newCostAsker(module, request.GetTarget())
+			steps[i].costs = &costAsker{session: s, module: module, target: request.GetTarget(), batch: batch}
 		}
 	}
 	results := new(pb.Results)
@@ -153,7 +153,7 @@ func (s *session) runModule(module uint32, request *pb.RunModule) (*pb.Results, 
 	m, outcome := mirror.Module(), new(pb.Outcome)
 	pass := s.newPass(request.GetStep(), 0, m.Triple, request.GetTarget())
 	if declared.UsesCosts {
-		pass.costs = s.newCostAsker(module, request.GetTarget())
+		pass.costs = &costAsker{session: s, module: module, target: request.GetTarget()}
 	}
 	pass.attempt(outcome, func() error {
 		start := time.Now()

@@ -14,7 +14,7 @@ import (
 // Newlines and tabs stay, so it may be applied to a whole message, and
 // applying it twice changes nothing more.
 func Safe(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r > '~' || r < ' ' && r != '\n' }) {
+	if isPlainASCII(text) {
 		return text // as nearly all IR is
 	}
 	var safe strings.Builder
@@ -31,6 +31,15 @@ func Safe(text string) string {
 		text = text[size:]
 	}
 	return safe.String()
+}
+
+func isPlainASCII(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c-' ' > '~'-' ' && c != '\n' { // one test for both ends, since a byte wraps
+			return false
+		}
+	}
+	return true
 }
 
 // isActive reports whether r can move the cursor, start an escape sequence or reorder a line.

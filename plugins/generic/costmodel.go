@@ -2,7 +2,7 @@ package generic
 
 import (
 	"fmt"
-	"slices"
+	"sync"
 
 	"github.com/passhost/passhost/sdk"
 	"github.com/passhost/passhost/sdk/ir"
@@ -36,40 +36,49 @@ var costKind = &sdk.Option[string]{
 	Choices: []string{"throughput", "latency", "code-size", "size-latency", "all"},
 }
 
+// listings holds buffers, so that a function's text is copied once, at its final size.
+var listings = sync.Pool{New: func() any { return new([]byte) }}
+
 func runPrintCostModel(pass *sdk.Pass, f *ir.Function) error {
 	kind, oneKind := tti.LookupKind(costKind.Get(pass))
-	instructions := slices.Collect(f.Instructions())
+	costs := pass.FunctionCosts(f)
+	buffer := listings.Get().(*[]byte)
+	defer listings.Put(buffer)
+
 	var printer ir.Printer
-	out := pass.Output()
-	fmt.Fprintf(out, "Printing analysis 'Cost Model Analysis' for function '%s':\n", f.Name())
-	var line []byte
-	for i, costs := range pass.Costs(instructions...) {
-		line = append(line[:0], "Cost Model: "...)
+	text := fmt.Appendf((*buffer)[:0], "Printing analysis 'Cost Model Analysis' for function '%s':\n", f.Name())
+	for in := range f.Instructions() {
+		text = append(text, "Cost Model: "...)
 		if oneKind {
-			line = appendOneCost(line, costs[kind])
+			text = appendOneCost(text, costs[0][kind])
 		} else {
-			line = appendAllCosts(line, costs)
+			text = appendAllCosts(text, costs[0])
 		}
-		line = append(line, printer.Instruction(instructions[i])...)
-		line = append(line, '\n')
-		if _, err := out.Write(line); err != nil {
-			return err
-		}
+		text, costs = append(printer.AppendInstruction(text, in), '\n'), costs[1:]
 	}
-	return nil
+	*buffer = text
+	_, err := pass.Output().Write(text)
+	return err
 }
 
-func appendOneCost(line []byte, cost tti.Cost) []byte {
+func appendOneCost(text []byte, cost tti.Cost) []byte {
 	if !cost.IsValid() {
-		return append(line, "Invalid cost for instruction:   "...)
+		return appendWords(text, "Invalid cost for instruction:   ")
 	}
-	return append(line, "Found an estimated cost of "+cost.String()+" for instruction:   "...)
+	return appendWords(text, "Found an estimated cost of ", cost.String(), " for instruction:   ")
 }
 
-func appendAllCosts(line []byte, costs tti.Costs) []byte {
+func appendAllCosts(text []byte, costs tti.Costs) []byte {
 	if first := costs[0]; costs == (tti.Costs{first, first, first, first}) {
-		return append(line, "Found costs of "+first.String()+" for:   "...)
+		return appendWords(text, "Found costs of ", first.String(), " for:   ")
 	}
-	return fmt.Appendf(line, "Found costs of RThru:%v CodeSize:%v Lat:%v SizeLat:%v for:   ",
-		costs[tti.Throughput], costs[tti.CodeSize], costs[tti.Latency], costs[tti.SizeAndLatency])
+	return appendWords(text, "Found costs of RThru:", costs[tti.Throughput].String(), " CodeSize:", costs[tti.CodeSize].String(),
+		" Lat:", costs[tti.Latency].String(), " SizeLat:", costs[tti.SizeAndLatency].String(), " for:   ")
+}
+
+func appendWords(text []byte, words ...string) []byte {
+	for _, word := range words {
+		text = append(text, word...)
+	}
+	return text
 }

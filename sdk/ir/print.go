@@ -26,10 +26,14 @@ func (p *Printer) TypedOperand(v Value) string {
 }
 
 // Instruction returns an instruction or a debug record, without indentation or a final newline.
-func (p *Printer) Instruction(in *Instruction) string {
+func (p *Printer) Instruction(in *Instruction) string { return string(p.AppendInstruction(nil, in)) }
+
+// AppendInstruction is like Instruction, but appends the text to buf.
+func (p *Printer) AppendInstruction(buf []byte, in *Instruction) []byte {
 	p.start(in)
 	p.instruction(in)
-	return p.finish()
+	buf, p.buf = append(buf, p.buf...), p.buf[:0]
+	return buf
 }
 
 // Block returns the label and the instructions of b, each on a line of its own.

@@ -88,31 +88,6 @@ type CostTable struct {
 	known map[string]tti.Costs // by encoded query
 }
 
-// maxAskBytes keeps each request quick to answer, however large the function.
-const maxAskBytes = 256 << 10
-
-// Lookup returns the costs of n queries, and asks source about the new ones together.
-// What query returns need only last until its next call.
-func (t *CostTable) Lookup(source CostSource, n int, query func(i int) *tti.Query) ([]tti.Costs, error) {
-	costs := make([]tti.Costs, n)
-	var key []byte
-	var missing missingCosts
-	for i := range n {
-		key = query(i).Append(key[:0])
-		var ok bool
-		if costs[i], ok = t.get(key); !ok {
-			missing.add(key, &costs[i])
-		}
-		if missing.bytes >= maxAskBytes || missing.bytes > 0 && i == n-1 {
-			if err := t.fetch(source, missing); err != nil {
-				return nil, err
-			}
-			missing = missingCosts{}
-		}
-	}
-	return costs, nil
-}
-
 func (t *CostTable) get(key []byte) (tti.Costs, bool) {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
@@ -120,49 +95,87 @@ func (t *CostTable) get(key []byte) (tti.Costs, bool) {
 	return costs, ok
 }
 
-// missingCosts are distinct queries, and the places that wait for the answer to each.
-type missingCosts struct {
-	queries [][]byte
-	bytes   int
+// An Inquiry looks up many costs, and gathers those that its table lacks into as few requests as it can.
+// The costs are all in place once Finish has succeeded.
+type Inquiry struct {
+	table  *CostTable
+	source CostSource
+	err    error
+
+	query tti.Query // scratch
+	key   []byte    // scratch
+
+	missing [][]byte
+	bytes   int // of missing
 	waiting map[string][]*tti.Costs
 }
 
-func (m *missingCosts) add(key []byte, into *tti.Costs) {
-	if m.waiting == nil {
-		m.waiting = map[string][]*tti.Costs{}
-	}
-	query := string(key)
-	if m.waiting[query] == nil {
-		m.queries, m.bytes = append(m.queries, []byte(query)), m.bytes+len(query)
-	}
-	m.waiting[query] = append(m.waiting[query], into)
+// Inquire starts an inquiry that gets what is new from source.
+func (t *CostTable) Inquire(source CostSource) *Inquiry {
+	return &Inquiry{table: t, source: source, waiting: map[string][]*tti.Costs{}}
 }
 
-func (t *CostTable) fetch(source CostSource, missing missingCosts) error {
-	answer, err := source(&pb.AskCosts{Subtarget: t.subtarget, Queries: missing.queries})
-	if err != nil {
-		return err
+// maxAskBytes keeps each request quick to answer, however large the function.
+const maxAskBytes = 256 << 10
+
+// Add asks for the costs of a query to be put in a place.
+func (q *Inquiry) Add(query *tti.Query, into *tti.Costs) {
+	q.key = query.Append(q.key[:0])
+	var known bool
+	if *into, known = q.table.get(q.key); known || q.err != nil {
+		return
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for i, query := range missing.queries {
+	key := string(q.key)
+	if q.waiting[key] == nil {
+		q.missing, q.bytes = append(q.missing, []byte(key)), q.bytes+len(key)
+	}
+	if q.waiting[key] = append(q.waiting[key], into); q.bytes >= maxAskBytes {
+		q.send()
+	}
+}
+
+// AddInstruction is Add for the query that describes an instruction.
+func (q *Inquiry) AddInstruction(in *ir.Instruction, into *tti.Costs) {
+	q.query.Describe(in)
+	q.Add(&q.query, into)
+}
+
+// AddFunction adds each instruction of f, which may then be closed, and returns the places of their costs.
+func (q *Inquiry) AddFunction(f *ir.Function) []tti.Costs {
+	costs := make([]tti.Costs, 0, f.NumValueIDs()) // so that it never moves
+	for in := range f.Instructions() {
+		costs = costs[:len(costs)+1]
+		q.AddInstruction(in, &costs[len(costs)-1])
+	}
+	return costs
+}
+
+// Finish waits for the answers that are still missing, and returns the source's error, if it failed.
+func (q *Inquiry) Finish() error {
+	if len(q.missing) > 0 {
+		q.send()
+	}
+	return q.err
+}
+
+func (q *Inquiry) send() {
+	queries := q.missing
+	q.missing, q.bytes = nil, 0
+	defer clear(q.waiting)
+	var answer *pb.Costs
+	if answer, q.err = q.source(&pb.AskCosts{Subtarget: q.table.subtarget, Queries: queries}); q.err != nil {
+		return
+	}
+	q.table.mu.Lock()
+	defer q.table.mu.Unlock()
+	for i, query := range queries {
 		var costs tti.Costs
 		for kind := range costs {
 			costs[kind] = tti.Cost(answer.GetCosts()[i*len(costs)+kind])
 		}
-		t.known[string(query)] = costs
-		for _, into := range missing.waiting[string(query)] {
+		q.table.known[string(query)] = costs
+		for _, into := range q.waiting[string(query)] {
 			*into = costs
 		}
 	}
-	return nil
-}
-
-// LookupInstructions is Lookup for the queries that describe instructions.
-func (t *CostTable) LookupInstructions(source CostSource, instructions []*ir.Instruction) ([]tti.Costs, error) {
-	var query tti.Query
-	return t.Lookup(source, len(instructions), func(i int) *tti.Query {
-		query.Describe(instructions[i])
-		return &query
-	})
 }
