@@ -78,7 +78,15 @@ func (Generic) Element(c Context, q *Query) Cost {
 // Shuffle implements [Provider]: one that moves no lane is free.
 func (Generic) Shuffle(_ Context, q *Query) Cost {
 	source := q.Operands[0].Type
-	return freeIf(source.IsFixedVector() && q.Mask.IsIdentity(int(source.Len())))
+	lanes := int(source.Len())
+	_, extracts := q.Mask.Extracts(lanes)
+	switch fixed := source.IsFixedVector(); {
+	case q.Mask.IsPoison() || fixed && q.Mask.IsIdentity(lanes):
+		return Free
+	case len(q.Mask) >= lanes || fixed && extracts:
+		return Basic
+	}
+	return 2 * Basic // the lanes are moved, and then the vector is cut
 }
 
 // Call implements [Provider]: one instruction for each argument, and one for the call.

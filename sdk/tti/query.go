@@ -1,7 +1,9 @@
 package tti
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/passhost/passhost/sdk/apint"
 	"github.com/passhost/passhost/sdk/ir"
@@ -150,8 +152,18 @@ func (q *Query) Check() error {
 		return fmt.Errorf("cost query for %s has no result type", q.Op)
 	case len(q.Operands) < want:
 		return fmt.Errorf("cost query for %s has %d operands, want %d", q.Op, len(q.Operands), want)
+	case q.Op == ir.ShuffleVector && !fitsShuffle(q):
+		return errors.New("cost query for shufflevector has a mask that does not fit its types")
 	case q.Immediate > len(q.Operands) || q.Immediate > 0 && q.Operands[q.Immediate-1].Int.Width() == 0:
 		return fmt.Errorf("cost query for %s asks about operand %d, which is no integer constant", q.Op, q.Immediate-1)
 	}
 	return nil
+}
+
+func fitsShuffle(q *Query) bool {
+	source := q.Operands[0].Type
+	if !source.IsVector() || !q.Type.IsVector() || uint64(len(q.Mask)) != q.Type.Len() {
+		return false
+	}
+	return uint64(slices.Max(q.Mask)+1) <= 2*source.Len()
 }

@@ -159,7 +159,7 @@ func (p pricer) castIsFree(op ir.Opcode, to, from valueType) bool {
 	case ir.ZExt, ir.SExt: // scalar loads such as lbu and lw extend; vector loads do not
 		loadable := isPowerOf2(from.bits) && isPowerOf2(to.bits) && toParts == fromParts
 		if to.isVector() {
-			return p.extendsLoad && loadable && !p.isLegal(to) && (to.bits <= 64 || to.lanes == 1)
+			return p.extendsLoad && loadable && !p.isLegal(to) && isPowerOf2(to.lanes) && (to.bits <= 64 || to.lanes == 1)
 		}
 		return p.extendsLoad && loadable && (from.bits > 1 || to.bits < 32)
 	}

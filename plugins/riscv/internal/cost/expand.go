@@ -61,9 +61,6 @@ func (p pricer) loweredIntrinsic(c call) tti.Cost {
 
 // unknownIntrinsic takes an intrinsic to be one instruction for each lane.
 func (p pricer) unknownIntrinsic(c call) tti.Cost {
-	if len(c.others) > 0 {
-		c.result = valueType{}
-	}
 	lanes := 0
 	for _, t := range slices.Concat(c.args, []valueType{c.result}) {
 		if t.scalable {

@@ -21,7 +21,6 @@ const (
 	zbb
 	zbs
 	zbkb
-	zicond
 	zfa
 	zfh
 	zfhmin
@@ -76,7 +75,7 @@ const (
 	gc    = extM | extD | zca
 	extB  = zba | zbb | zbs
 	rva22 = gc | extB | zfhmin
-	rvb23 = gc | extB | zicond | zfa
+	rvb23 = gc | extB | zfa
 	rva23 = rva22 | rvb23 | extV | zvbb | zvfhmin
 )
 
@@ -101,7 +100,6 @@ var featureRows = [...]featureRow{
 	{"zk", 0, zbkb},
 	{"zkn", 0, zbkb},
 	{"zks", 0, zbkb},
-	{"zicond", zicond, 0},
 	{"zfa", zfa, extF},
 	{"zfhmin", zfhmin, extF},
 	{"zfh", zfh, zfhmin},

@@ -67,15 +67,13 @@ func (m *Model) materialize(v int64) int {
 	}
 	try := func(start int64, more int) { best = min(best, m.buildUp(start)+more) }
 	try(v>>bits.TrailingZeros64(uint64(v)), 1) // slli
-	if zeros := bits.LeadingZeros64(uint64(v)); zeros > 0 {
-		try(v<<zeros, 1) // srli
-		try(v<<zeros|(1<<zeros-1), 1)
-		if zeros == 32 && m.has(zba) {
-			try(int64(int32(v)), 1) // zext.w
-		}
+	if v > 0 {
+		best = min(best, m.shiftDown(v))
+	} else {
+		best = min(best, m.shiftDown(^v)+1) // not
 	}
-	if v < 0 {
-		try(^v, 1)
+	if v&0x1800 == 0x1000 && v&0xfff != 0 { // two addi carry into bit 12, which leaves more zeros to shift in
+		try(v&^0xfff|0x800, 1)
 	}
 	if m.has(zbs) { // the upper bits are set or cleared one at a time
 		const low = 1<<31 - 1
@@ -85,22 +83,32 @@ func (m *Model) materialize(v int64) int {
 	if m.has(zba) { // sh1add, sh2add and sh3add multiply by 3, 5 and 9
 		offset := signExtend12(v)
 		for _, factor := range [...]int64{3, 5, 9} {
-			if v%factor == 0 {
+			if v%factor == 0 && fitsSigned(v/factor, 32) {
 				try(v/factor, 1)
 			}
-			if (v-offset)%factor == 0 {
+			if (v-offset)%factor == 0 && fitsSigned((v-offset)/factor, 32) {
 				try((v-offset)/factor, 2)
 			}
 		}
 	}
 	if m.has(zbb) { // li, rori
 		for distance := range 64 {
-			if fitsSigned(int64(bits.RotateLeft64(uint64(v), distance)), 12) {
+			if start := int64(bits.RotateLeft64(uint64(v), distance)); start < 0 && fitsSigned(start, 12) {
 				return 2
 			}
 		}
 	}
 	return best
+}
+
+// shiftDown returns the length of a sequence that builds a positive v at the top of the register, and ends in srli.
+func (m *Model) shiftDown(v int64) int {
+	zeros := bits.LeadingZeros64(uint64(v))
+	best := min(m.buildUp(v<<zeros), m.buildUp(v<<zeros|(1<<zeros-1)))
+	if zeros == 32 && m.has(zba) {
+		best = min(best, m.buildUp(int64(int32(v)))) // or in zext.w
+	}
+	return best + 1
 }
 
 // buildUp returns the length of the plain sequence for v: lui and addi, then pairs of slli and addi.
@@ -116,7 +124,7 @@ func (m *Model) buildUp(v int64) int {
 		return 1 + add
 	}
 	rest := v - offset
-	if fitsSigned(rest, 32) {
+	if fitsSigned(rest, 32) || m.has(zbs) && bits.OnesCount64(uint64(rest)) == 1 {
 		return 1 + add
 	}
 	shift := bits.TrailingZeros64(uint64(rest))

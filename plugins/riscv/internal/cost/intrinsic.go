@@ -102,7 +102,12 @@ func (p pricer) predicated(name string, c call, predicate ir.Predicate) tti.Cost
 	case name == "scatter":
 		return p.indexed(maskedAccess{data: c.arg(0), store: true, align: c.align, variableMask: c.operand(2).Origin.IsConstant()})
 	case name == "load.ff":
-		return p.contiguous(maskedAccess{data: c.result, align: c.align})
+		if !p.onLanes(maskedAccess{data: c.result, align: c.align}) {
+			return tti.Invalid
+		}
+		return p.load(c.result)
+	case name == "cttz.elts":
+		return p.unknownIntrinsic(c)
 	case op == ir.Load:
 		return p.load(c.result)
 	case op == ir.Store:
@@ -118,7 +123,7 @@ func (p pricer) predicated(name string, c call, predicate ir.Predicate) tti.Cost
 			return parts.Times(tti.Cost(sequenceLength(name, legal)))
 		}
 	case name == "fshl" || name == "fshr":
-		if parts, legal := p.legalize(c.result); legal.isVector() && !legal.isMask() {
+		if parts, legal := p.legalize(c.result); parts.IsValid() && legal.isVector() && !legal.isMask() {
 			return parts.Times(7) // three shifts, an or, and three instructions for the amounts
 		}
 	case name == "roundtozero":

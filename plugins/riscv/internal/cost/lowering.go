@@ -89,6 +89,8 @@ func (m *Model) lowerFloat(op string, t valueType) lowering {
 		return native
 	case "floor", "ceil", "trunc", "rint", "round", "roundeven", "nearbyint":
 		switch {
+		case op == "nearbyint" && t.kind == ir.BFloatType:
+			return expanded
 		case convertOnly:
 			return promoted
 		case m.has(zfa):
@@ -107,7 +109,7 @@ func (m *Model) lowerFloat(op string, t valueType) lowering {
 			return native
 		}
 		return custom
-	case "frem":
+	case "frem", "sin", "cos", "pow":
 		if t.bits > 16 {
 			return libcall
 		}
@@ -140,7 +142,7 @@ func (m *Model) lowerVector(op string, t valueType) lowering {
 		switch op {
 		case "and", "or", "xor", "icmp":
 			return native
-		case "zext", "sext":
+		case "zext", "sext", "ctpop", "ctlz", "cttz":
 			return nativeIf(t.scalable)
 		}
 		return expanded

@@ -47,26 +47,9 @@ func isSplat(m tti.Mask, n int) bool {
 
 func isLane(lane int) bool { return lane >= 0 }
 
-// runStart returns where in its source m would start, if it takes consecutive lanes.
-func runStart(m tti.Mask) (int, bool) {
-	first := slices.IndexFunc(m, isLane)
-	if first < 0 {
-		return 0, false
-	}
-	start := m[first] - first
-	return start, start >= 0 && m.Follows(func(i int) int { return start + i })
-}
-
-// extractedRun returns the first lane of the shorter vector that m cuts out of one operand.
-func extractedRun(m tti.Mask, n int) (int, bool) {
-	start, ok := runStart(m)
-	start %= n
-	return start, ok && len(m) < n && start+len(m) <= n
-}
-
 // isSplice reports whether m takes the end of the first operand and then the start of the second.
 func isSplice(m tti.Mask, n int) bool {
-	start, ok := runStart(m)
+	start, ok := m.Run()
 	return ok && len(m) == n && start < n
 }
 
@@ -129,8 +112,8 @@ func isInterleave(m tti.Mask) bool {
 		for i := range field {
 			field[i] = m[2*i+parity]
 		}
-		start, ok := runStart(field)
-		if !ok && slices.ContainsFunc(field, isLane) || start+length > len(m) {
+		start, ok := field.Run()
+		if !ok && !field.IsPoison() || start+length > len(m) {
 			return false
 		}
 	}

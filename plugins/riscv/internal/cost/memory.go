@@ -114,7 +114,9 @@ func (p pricer) strided(a maskedAccess) tti.Cost {
 // compressed prices llvm.masked.expandload and llvm.masked.compressstore.
 func (p pricer) compressed(a maskedAccess) tti.Cost {
 
-	if !p.throughput() || !p.onLanes(a) || a.data.scalable {
+	// To expand more than 256 bytes takes 16-bit indices, in a group twice as large.
+	noIndices := !a.store && a.data.bits == 8 && a.data.lanes > 256 && a.data.size() >= maxLMUL*p.minVLen
+	if !p.throughput() || !p.onLanes(a) || a.data.scalable || noIndices {
 		return p.pointerByPointer(a)
 	}
 	ops := []vectorOp{lanewise, lanewise, lanewise, gather} // two vsetvli, viota, vrgather

@@ -53,7 +53,7 @@ func processorFeatures(name string) features {
 	case "sifive-x390":
 		return rva23 | halfVectors | bfloats | zvl1024b | halfDatapath | shortForwardBranch
 	case "spacemit-x60":
-		return rva22 | zicond | extV | halfVectors | zvl256b | halfDatapath
+		return rva22 | extV | halfVectors | zvl256b | halfDatapath
 	case "tt-ascalon-d8":
 		return rva23 | halfVectors | bfloats | zvl256b | logGather | unalignedVectors
 	case "xiangshan-kunminghu":

@@ -27,6 +27,9 @@ func (p pricer) reduce(name string, t valueType, flags ir.Flags) tti.Cost {
 		}
 		return combine.Plus(p.vectorCost(legal, single, treeSum, single))
 	case "fmaximum", "fminimum":
+		if !parts.IsValid() {
+			return tti.Invalid
+		}
 		if flags&ir.NNaN != 0 {
 			return p.vectorCost(legal, treeSum, single)
 		}

@@ -42,14 +42,12 @@ func (m *Model) Shuffle(c tti.Context, q *tti.Query) tti.Cost {
 	}
 	mask, n := s.mask, s.source.lanes
 	switch {
-	case !slices.ContainsFunc(mask, isLane):
+	case m.Generic.Shuffle(c, q) == tti.Free:
 		return tti.Free
 	case s.source.scalable && len(mask) == n:
 		s.shape = broadcast
 	case len(mask) != n:
 		return p.resizingShuffle(s, q.Operands[1].Origin == tti.FromUndef)
-	case mask.IsIdentity(n):
-		return tti.Free
 	case isReverse(mask, n):
 		s.shape = reverse
 	case isTranspose(mask, n):
@@ -75,10 +73,7 @@ func (s *shuffle) asInsertion() bool {
 func (p pricer) resizingShuffle(s shuffle, unary bool) tti.Cost {
 	mask, n := s.mask, s.source.lanes
 	if !s.source.scalable {
-		if len(mask) > n && mask[:n].IsIdentity(n) && !slices.ContainsFunc(mask[n:], isLane) {
-			return tti.Free
-		}
-		if start, ok := extractedRun(mask, n); ok {
+		if start, ok := mask.Extracts(n); ok {
 			s.shape, s.start, s.run = extractRun, start, s.into
 			return p.shuffle(s)
 		}

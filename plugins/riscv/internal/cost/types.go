@@ -39,6 +39,8 @@ func (p pricer) typeOf(t *ir.Type) valueType {
 		v.pointer = true
 	case lane.IsInt() || lane.IsFloat():
 		v = valueType{kind: lane.Kind(), bits: lane.Width()}
+	case t.IsVector(): // of a target's opaque type
+		v = integer(p.xlen)
 	default:
 		return valueType{kind: lane.Kind()}
 	}
