@@ -37,7 +37,8 @@ func keepsPromises(in *ir.Instruction, x, y apint.Int) bool {
 		}
 		inexact = !x.SRem(y).IsZero()
 	}
-	return !(unsigned && in.Has(ir.NUW) || signed && in.Has(ir.NSW) || inexact && in.Has(ir.Exact))
+	poison := unsigned && in.Has(ir.NUW) || signed && in.Has(ir.NSW) || inexact && in.Has(ir.Exact)
+	return !poison
 }
 
 // evaluate runs straight-line code on an argument, and returns nil if a step breaks a promise.
