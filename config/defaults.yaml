@@ -11,7 +11,7 @@ plugin_output: 256
 targets:
   generic:
     triples: ["*"]
-    pipeline: mem2reg,dce
+    pipeline: mem2reg,irce,instsimplify,simplifycfg,dce
     machine_pipeline: ""
     cost_model: generic
     data_layouts:
@@ -22,7 +22,7 @@ targets:
 
   riscv:
     triples: [riscv32*, riscv64*]
-    pipeline: mem2reg,dce
+    pipeline: mem2reg,irce,instsimplify,simplifycfg,dce
     machine_pipeline: riscv-copyelim
     cost_model: riscv
     data_layouts:

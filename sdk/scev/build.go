@@ -64,7 +64,7 @@ func (a *Analysis) withoutOffset(e *Expr) *Expr {
 // addMultiple returns x + y*factor.
 func (a *Analysis) addMultiple(x, y *Expr, factor apint.Int) *Expr {
 	rest := x.addends()
-	var terms []term
+	terms := make([]term, 0, 4) // on the stack
 	for _, t := range y.addends() {
 		for len(rest) > 0 && rest[0].expr.id < t.expr.id {
 			terms, rest = append(terms, rest[0]), rest[1:]
@@ -160,10 +160,9 @@ var extremumIntrinsics = map[ir.Predicate]string{ir.ULT: "llvm.umin", ir.UGT: "l
 // Extremum returns x if "x p y" and otherwise y: for ult, the unsigned minimum. P must be an order.
 func (a *Analysis) Extremum(p ir.Predicate, x, y *Expr) *Expr {
 	x, y, _ = ordered(x, y)
-	switch test := a.Compare(p.WithStrict(false), x, y); {
-	case test.IsTrue():
+	if holds, decided := decide(p, x, y); decided && holds {
 		return x
-	case test.IsZero():
+	} else if decided {
 		return y
 	}
 	return a.intern(exprKey{kind: extremum, pred: p.WithStrict(true), constant: apint.Zero(x.Width()), x: x, y: y})
@@ -171,19 +170,22 @@ func (a *Analysis) Extremum(p ir.Predicate, x, y *Expr) *Expr {
 
 // Compare returns the condition "x p y".
 func (a *Analysis) Compare(p ir.Predicate, x, y *Expr) *Expr {
-	if c, ok := x.AsConstant(); ok {
-		if d, ok := y.AsConstant(); ok {
-			return a.boolean(p.Holds(c, d))
-		}
-	}
-	if x == y {
-		return a.boolean(p.Holds(x.constant, x.constant))
+	if holds, decided := decide(p, x, y); decided {
+		return a.boolean(holds)
 	}
 	x, y, swapped := ordered(x, y)
 	if swapped {
 		p = p.Swapped()
 	}
 	return a.intern(exprKey{kind: comparison, pred: p, constant: apint.Zero(1), x: x, y: y})
+}
+
+// decide evaluates "x p y" if both are constants or they are the same.
+func decide(p ir.Predicate, x, y *Expr) (holds, decided bool) {
+	_, constantX := x.AsConstant()
+	_, constantY := y.AsConstant()
+	decided = x == y || constantX && constantY
+	return decided && p.Holds(x.constant, y.constant), decided
 }
 
 // AsComparison returns the parts of a condition "x p y".

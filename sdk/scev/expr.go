@@ -1,7 +1,7 @@
 package scev
 
 import (
-	"encoding/binary"
+	"slices"
 
 	"github.com/passhost/passhost/sdk/analysis"
 	"github.com/passhost/passhost/sdk/apint"
@@ -15,16 +15,16 @@ type Expr struct {
 	terms []term // of a sum, by the id of their expression
 	id    int32
 	size  int32 // the nodes in its tree
+	next  *Expr // with the same hash
 }
 
-// An exprKey is all that tells one expression from another.
+// An exprKey is all that tells one expression from another, besides its terms.
 type exprKey struct {
 	kind     kind
 	pred     ir.Predicate
 	constant apint.Int // zero where the kind has none; it gives the width
 	x, y     *Expr
 	value    ir.Value
-	spelled  string // the terms
 }
 
 type kind uint8
@@ -87,27 +87,39 @@ func (e *Expr) hasLeaf(test func(*Expr) bool) bool {
 }
 
 func (a *Analysis) intern(key exprKey, terms ...term) *Expr {
-	var spelled []byte
+	hash, size := key.hash(), int32(1)
 	for _, t := range terms {
-		spelled = binary.AppendVarint(spelled, int64(t.expr.id))
-		spelled = append(t.factor.AppendSigned(spelled), ',')
+		hash, size = mix(mix(hash, t.factor.Uint64()), uint64(t.expr.id)), size+t.expr.size
 	}
-	key.spelled = string(spelled)
-	if e := a.exprs[key]; e != nil {
-		return e
-	}
-	e := &Expr{exprKey: key, terms: terms, id: int32(len(a.exprs)), size: 1}
-	for _, t := range terms {
-		e.size += t.expr.size
-	}
-	for _, operand := range []*Expr{key.x, key.y} {
+	for _, operand := range [...]*Expr{key.x, key.y} {
 		if operand != nil {
-			e.size += operand.size
+			hash, size = mix(hash, uint64(operand.id)), size+operand.size
 		}
 	}
-	a.exprs[key] = e
+	first := a.exprs[hash]
+	for e := first; e != nil; e = e.next {
+		if e.exprKey == key && slices.Equal(e.terms, terms) {
+			return e
+		}
+	}
+	a.count++
+	e := &Expr{exprKey: key, terms: slices.Clone(terms), id: a.count, size: size, next: first}
+	a.exprs[hash] = e
 	return e
 }
+
+func (k *exprKey) hash() uint64 {
+	hash := mix(uint64(k.kind)|uint64(k.pred)<<8|uint64(k.constant.Width())<<16, k.constant.Uint64())
+	switch v := k.value.(type) {
+	case *ir.Instruction:
+		return mix(hash, uint64(v.ID()))
+	case *ir.Argument:
+		return mix(hash, uint64(v.ID()))
+	}
+	return hash
+}
+
+func mix(hash, word uint64) uint64 { return (hash^hash>>29)*0x9e3779b97f4a7c15 + word }
 
 func (a *Analysis) leaf(k kind, v ir.Value) *Expr {
 	return a.intern(exprKey{kind: k, constant: apint.Zero(v.Type().Width()), value: v})
@@ -115,26 +127,33 @@ func (a *Analysis) leaf(k kind, v ir.Value) *Expr {
 
 // rebuild returns an expression like e, of what change makes of each operand.
 func (a *Analysis) rebuild(e *Expr, change func(*Expr) *Expr) *Expr {
-	switch e.kind {
-	case sum:
-		if len(e.terms) == 0 {
-			return e
-		}
-		total := a.Constant(e.constant)
+	if e.kind == sum {
+		total := e
 		for _, t := range e.terms {
-			total = a.addMultiple(total, change(t.expr), t.factor)
+			if changed := change(t.expr); changed != t.expr {
+				total = a.addMultiple(total, a.Sub(changed, t.expr), t.factor)
+			}
 		}
 		return total
-	case product:
-		return a.Mul(change(e.x), change(e.y))
-	case quotient:
-		return a.UDiv(change(e.x), e.constant)
-	case truncation, zeroExtension, signExtension:
-		return a.Resize(change(e.x), e.Width(), e.kind == signExtension)
-	case extremum:
-		return a.Extremum(e.pred, change(e.x), change(e.y))
-	case comparison:
-		return a.Compare(e.pred, change(e.x), change(e.y))
 	}
-	return e
+	x, y := e.x, e.y
+	if x != nil {
+		x = change(x)
+	}
+	if y != nil {
+		y = change(y)
+	}
+	switch {
+	case x == e.x && y == e.y:
+		return e
+	case e.kind == product:
+		return a.Mul(x, y)
+	case e.kind == quotient:
+		return a.UDiv(x, e.constant)
+	case e.kind == extremum:
+		return a.Extremum(e.pred, x, y)
+	case e.kind == comparison:
+		return a.Compare(e.pred, x, y)
+	}
+	return a.Resize(x, e.Width(), e.kind == signExtension)
 }

@@ -36,8 +36,8 @@ func (f *Facts) holds(p ir.Predicate, x, y *Expr) bool {
 
 // states reports whether "x p y" is trivial, or follows from one fact about the same two expressions.
 func (f *Facts) states(p ir.Predicate, x, y *Expr) bool {
-	if x == y {
-		return p.Holds(x.constant, x.constant)
+	if holds, decided := decide(p, x, y); decided {
+		return holds
 	}
 	for _, fact := range f.known {
 		known, other, ok := fact.about(x)

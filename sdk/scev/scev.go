@@ -30,7 +30,8 @@ type Analysis struct {
 	nest   *analysis.LoopNest
 	depth  int
 
-	exprs    map[exprKey]*Expr
+	exprs    map[uint64]*Expr // by hash
+	count    int32
 	values   map[ir.Value]*Expr
 	phis     map[*ir.Instruction]*Recurrence
 	counts   map[*analysis.Loop]Count
@@ -45,7 +46,7 @@ func New(f *ir.Function, nest *analysis.LoopNest) *Analysis {
 		module:  f.Module(),
 		dom:     f.Dominators(),
 		nest:    nest,
-		exprs:   map[exprKey]*Expr{},
+		exprs:   map[uint64]*Expr{},
 		values:  map[ir.Value]*Expr{},
 		phis:    map[*ir.Instruction]*Recurrence{},
 		counts:  map[*analysis.Loop]Count{},
