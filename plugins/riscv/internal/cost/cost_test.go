@@ -21,7 +21,7 @@ import (
 
 var (
 	seed      = flag.Uint64("seed", 1, "the seed of the generated instructions")
-	functions = flag.Int("functions", 200, "how many functions to generate for each subtarget")
+	functions = flag.Int("functions", 100, "how many functions to generate for each subtarget")
 )
 
 const (

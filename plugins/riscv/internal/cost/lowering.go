@@ -50,9 +50,14 @@ func (m *Model) lower(op string, t valueType) lowering {
 func (m *Model) lowerInteger(op string) lowering {
 	switch op {
 	case "add", "sub", "and", "or", "xor", "shl", "lshr", "ashr", "icmp", "fcmp",
-		"zext", "sext", "truncate", "fptosi", "fptoui", "sitofp", "uitofp", "fpext", "fptrunc", "bitcast",
+		"zext", "sext", "truncate", "sitofp", "uitofp", "fpext", "fptrunc", "bitcast",
 		"ptrtoint", "inttoptr", "ptrtoaddr", "addrspacecast", "lrint", "llrint", "lround", "llround",
 		"fadd", "fsub", "fmul", "fdiv", "frem", "fneg", "fabs", "copysign", "fma", "sqrt", "sin", "cos", "pow", "canonicalize":
+		return native
+	case "fptosi", "fptoui":
+		if m.has(zfbfmin) || m.has(zfhmin|zhinxmin) && !m.has(zfh|zhinx) {
+			return custom // the operand may have to be widened first
+		}
 		return native
 	case "mul":
 		return nativeIf(m.has(zmmul))
