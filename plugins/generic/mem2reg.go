@@ -66,7 +66,7 @@ func obstacle(alloca *ir.Instruction) *ir.Instruction {
 		switch user := use.User(); user.Op() {
 		case ir.Load, ir.Store:
 			stored := user.Op() == ir.Store && use.Index() == 0
-			if stored || user.Has(ir.Volatile) || user.AccessType() != alloca.SourceType() {
+			if stored || user.Has(ir.Volatile) || user.AccessType() != alloca.SourceType() || mayNeedTokenPhi(user, alloca) {
 				return user
 			}
 		case ir.BitCast, ir.AddrSpaceCast, ir.GetElementPtr:
@@ -84,11 +84,18 @@ func obstacle(alloca *ir.Instruction) *ir.Instruction {
 	return nil
 }
 
+// mayNeedTokenPhi reports whether a user is a late store of something that no phi can merge, such as a DirectX handle.
+func mayNeedTokenPhi(user, alloca *ir.Instruction) bool {
+	return user.Op() == ir.Store && user.Block() != alloca.Block() && alloca.SourceType().IsTokenLike()
+}
+
 // objection says what an obstacle does to an alloca.
 func objection(user, alloca *ir.Instruction) string {
 	switch {
 	case user.Has(ir.Volatile):
 		return "is volatile"
+	case mayNeedTokenPhi(user, alloca):
+		return "could need a phi, which its type cannot have"
 	case user.Op() == ir.Load, user.Op() == ir.Store && user.Operand(0) != alloca:
 		return "is of another type"
 	}
