@@ -24,11 +24,14 @@ const sdkModule = "github.com/passhost/passhost"
 //go:embed template
 var templates embed.FS
 
-// FindCheckout returns passhost's checkout: the one around the working folder, or else the one that this program was built from.
+// FindCheckout returns passhost's checkout: the one around the working folder, the
+// release archive that this program came in, or else the one that it was built from.
 func FindCheckout() (string, error) {
 	working, _ := os.Getwd()
+	program, _ := os.Executable()
+	program, _ = filepath.EvalSymlinks(program)
 	_, source, _, _ := runtime.Caller(0)
-	for _, dir := range []string{working, filepath.Dir(source)} {
+	for _, dir := range []string{working, filepath.Dir(program), filepath.Dir(source)} {
 		for ; filepath.IsAbs(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			if _, err := readModule(dir); err == nil {
 				return dir, nil
