@@ -1,0 +1,61 @@
+package tests
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/passhost/passhost/tests/llvmtest"
+)
+
+var stressModules = flag.Int("stress", 10, "the number of llvm-stress modules")
+
+var (
+	listedPass = regexp.MustCompile(`(?m)^(\S+) \(plugin \w+, (?:function|module) pass`)
+	// refusal matches what the DXIL passes say of code that they cannot legalize, and the count of such files.
+	refusal = regexp.MustCompile(`(?m)^(.*: error: dxil-(data-scalarization: cannot scalarize|verify:) .*|passhost: .* files.*)\n`)
+)
+
+// TestStress runs every bundled pass on LLVM's random modules, and has LLVM verify the results.
+func TestStress(t *testing.T) {
+	passhost, dir := llvmtest.Passhost(t), t.TempDir()
+	var inputs []string
+	for seed := range *stressModules {
+		path := filepath.Join(dir, fmt.Sprint(seed, ".ll"))
+		llvmtest.Run(t, "", "llvm-stress", fmt.Sprint("-seed=", seed), fmt.Sprint("-size=", 50+seed%10*30), "-o", path)
+		inputs = append(inputs, path)
+	}
+
+	pipelines := []string{"scalarizer<load-store>", "scalarizer<load-store;min-bits=32>"}
+	var generic []string
+	for _, match := range listedPass.FindAllStringSubmatch(llvmtest.Exec(t, "", passhost, "passes").Stdout, -1) {
+		pipelines = append(pipelines, match[1])
+		if !strings.HasPrefix(match[1], "dxil-") && !strings.HasPrefix(match[1], "print<") {
+			generic = append(generic, match[1])
+		}
+	}
+	slices.Reverse(generic) // so that mem2reg comes before the passes that it makes work for
+	pipelines = append(pipelines, strings.Join(generic, ","))
+
+	for _, pipeline := range pipelines {
+		t.Run(pipeline, func(t *testing.T) {
+			out := filepath.Join(dir, "out")
+			defer os.RemoveAll(out)
+			flags := []string{"-passes=" + pipeline, "-mtriple=riscv64", "-mattr=+m,+v", "-output-dir=" + out}
+			result := llvmtest.Exec(t, "", passhost, append(flags, inputs...)...)
+			if rest := refusal.ReplaceAllString(result.Stderr, ""); result.ExitCode != 0 && rest != "" {
+				t.Fatal(rest)
+			}
+			outputs, _ := filepath.Glob(filepath.Join(out, "*"))
+			t.Logf("%d of %d modules were not refused", len(outputs), len(inputs))
+			for batch := range slices.Chunk(outputs, 200) { // far quicker than a process for each
+				llvmtest.Run(t, llvmtest.Run(t, "", "llvm-link", batch...), "opt", "-passes=verify", "-disable-output")
+			}
+		})
+	}
+}
