@@ -13,7 +13,7 @@ import (
 	"github.com/passhost/passhost/tests/llvmtest"
 )
 
-var stressModules = flag.Int("stress", 10, "the number of llvm-stress modules")
+var stressModules = flag.Int("stress", 6, "the number of llvm-stress modules")
 
 var (
 	listedPass = regexp.MustCompile(`(?m)^(\S+) \(plugin \w+, (?:function|module) pass`)

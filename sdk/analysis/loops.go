@@ -43,7 +43,7 @@ func Loops(f *ir.Function) *LoopNest {
 			found = append(found, l)
 		}
 	}
-	nest.number(found)
+	nest.number(nest.withinDepth(found))
 	for i, b := range dom.ReversePostorder() {
 		at := &nest.place[b.ID()]
 		if at.order = i; at.loop != nil {
@@ -77,7 +77,6 @@ func (n *LoopNest) discover(header *ir.Block, dom *ir.DomTree, outermost map[*Lo
 			work = append(work, dom.Preds(b)...)
 		} else if inner = root(inner, outermost); inner != l {
 			inner.Parent, outermost[inner] = l, l
-			l.size += inner.size
 			work = append(work, dom.Preds(inner.Header)...)
 		}
 	}
@@ -95,14 +94,43 @@ func root(l *Loop, outermost map[*Loop]*Loop) *Loop {
 	return l
 }
 
+// maxLoopDepth bounds the loops that hold any one block, and so the work of visiting the blocks of every loop.
+// A deeper cycle is just a part of the loop around it, as an irreducible one is.
+const maxLoopDepth = 128
+
+// withinDepth sets the depths and sizes of loops, inner before outer, and dissolves those that are too deep.
+func (n *LoopNest) withinDepth(found []*Loop) []*Loop {
+	tooDeep := func(l *Loop) bool { return l != nil && l.Depth > maxLoopDepth }
+	for _, l := range slices.Backward(found) {
+		if tooDeep(l.Parent) {
+			l.Parent = l.Parent.Parent
+		}
+		if l.Depth = 1; l.Parent != nil {
+			l.Depth += l.Parent.Depth
+		}
+	}
+	for i, at := range n.place {
+		if tooDeep(at.loop) {
+			n.place[i].loop = at.loop.Parent
+		}
+	}
+	found = slices.DeleteFunc(found, tooDeep)
+	for _, l := range found {
+		if l.Parent != nil {
+			l.Parent.size += l.size
+		}
+	}
+	return found
+}
+
 // number lists the loops in preorder.
 func (n *LoopNest) number(found []*Loop) {
 	n.loops = make([]*Loop, len(found))
 	free := make([]int, len(found)+1) // the next index within each loop; the first is for the function
 	for _, l := range slices.Backward(found) {
 		next := &free[0]
-		if l.Depth = 1; l.Parent != nil {
-			l.Depth, next = l.Parent.Depth+1, &free[l.Parent.index+1]
+		if l.Parent != nil {
+			next = &free[l.Parent.index+1]
 		}
 		l.index = *next
 		*next += l.size

@@ -18,8 +18,9 @@ import (
 
 // The limits past which a value is taken as it is, which keep each query's time constant.
 const (
-	maxExprSize = 48 // nodes in the expression of one value
-	maxDepth    = 40 // queries within queries
+	maxExprSize = 48   // nodes in the expression of one value
+	maxDepth    = 40   // queries within queries
+	maxWidth    = 4096 // bits in a value
 )
 
 // An Analysis holds what is known of one function. It describes the function as
@@ -75,7 +76,7 @@ func (a *Analysis) Of(v ir.Value) *Expr {
 	if e != nil {
 		return e
 	}
-	if in, ok := v.(*ir.Instruction); ok && a.dom.Reachable(in.Block()) {
+	if in, ok := v.(*ir.Instruction); ok && a.dom.Reachable(in.Block()) && in.Type().Width() <= maxWidth {
 		a.nested(func() { e = a.describe(in) })
 	}
 	if e == nil || e.size > maxExprSize {
