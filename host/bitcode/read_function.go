@@ -239,9 +239,10 @@ func (d *decoder) debugRecord(code uint64) {
 	default:
 		d.push(d.node())
 		flags = d.locations(d.take())
-		if code == funcDbgDeclare {
+		switch code {
+		case funcDbgDeclare:
 			op = ir.DbgDeclare
-		} else if code == funcDbgDeclareValue {
+		case funcDbgDeclareValue:
 			op = ir.DbgDeclareValue
 		}
 	}

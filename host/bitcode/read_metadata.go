@@ -194,7 +194,8 @@ func (d *decoder) nodesInParallel(index nodeIndex) bool {
 	}
 	starts := index.starts[done:]
 	nodes := d.mod.ForwardNodes(len(starts) - 1)
-	table, origin := append(d.table, nodes...), d.inner
+	d.table = append(d.table, nodes...)
+	table, origin := d.table, d.inner
 	d.rest()
 	d.inParallel((len(nodes)+metadataBatch-1)/metadataBatch, func(d *decoder, batch int) {
 		from := batch * metadataBatch
