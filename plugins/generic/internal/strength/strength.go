@@ -96,7 +96,7 @@ func queriesFor(in *ir.Instruction, kind tti.Kind) []*tti.Query {
 // settle keeps the cheaper of the two, which in a tie is the original.
 func (c candidate) settle(pass *sdk.Pass, kind tti.Kind) {
 	in, s := c.original, c.sequence
-	if c.after >= c.before {
+	if c.after >= c.before || !c.after.IsValid() {
 		pass.Missed(in, "NotCheaper", "kept %s by %s: its %s is %v, and the replacement's %v", in.Op(), s.constant, kind, c.before, c.after)
 		s.discard()
 		return

@@ -42,6 +42,21 @@ func TestGolden(t *testing.T) {
 	onSlowUnits.Golden(t, "testdata/slow-multiplier", Pass)
 }
 
+// noArithmetic can compile none, though a division would take the longest.
+type noArithmetic struct{ tti.Generic }
+
+func (n noArithmetic) Arithmetic(c tti.Context, q *tti.Query) tti.Cost {
+	return tti.Invalid.Plus(n.Generic.Arithmetic(c, q))
+}
+
+func TestInvalidReplacementIsNeverCheaper(t *testing.T) {
+	model := sdk.CostModel{Name: "none", For: func(tti.Subtarget) tti.Provider { return noArithmetic{} }}
+	const source = "define i8 @f(i8 %x) {\n  %q = udiv i8 %x, 2\n  ret i8 %q\n}\n"
+	if got := passtest.WithCostModel(model).Apply(t, source, Pass).IR; got != source {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 // TestVectorsKeepTheirValues runs what the evaluator of the other tests does not: vectors, and each result feeding the next.
 func TestVectorsKeepTheirValues(t *testing.T) {
 	var source strings.Builder
