@@ -3,7 +3,6 @@ package tests
 import (
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -44,18 +43,26 @@ func TestStress(t *testing.T) {
 
 	for _, pipeline := range pipelines {
 		t.Run(pipeline, func(t *testing.T) {
-			out := filepath.Join(dir, "out")
-			defer os.RemoveAll(out)
-			flags := []string{"-passes=" + pipeline, "-mtriple=riscv64", "-mattr=+m,+v", "-output-dir=" + out}
-			result := llvmtest.Exec(t, "", passhost, append(flags, inputs...)...)
-			if rest := refusal.ReplaceAllString(result.Stderr, ""); result.ExitCode != 0 && rest != "" {
-				t.Fatal(rest)
+			accepted := 0
+			for batch := range slices.Chunk(inputs, 100) {
+				accepted += runAndVerify(t, pipeline, batch)
 			}
-			outputs, _ := filepath.Glob(filepath.Join(out, "*"))
-			t.Logf("%d of %d modules were not refused", len(outputs), len(inputs))
-			for batch := range slices.Chunk(outputs, 200) { // far quicker than a process for each
-				llvmtest.Run(t, llvmtest.Run(t, "", "llvm-link", batch...), "opt", "-passes=verify", "-disable-output")
-			}
+			t.Logf("%d of %d modules were accepted", accepted, len(inputs))
 		})
 	}
+}
+
+// runAndVerify returns the number of inputs that the pipeline did not refuse.
+func runAndVerify(t *testing.T, pipeline string, inputs []string) int {
+	out := t.TempDir()
+	flags := []string{"-passes=" + pipeline, "-mtriple=riscv64", "-mattr=+m,+v", "-output-dir=" + out}
+	result := llvmtest.Exec(t, "", llvmtest.Passhost(t), append(flags, inputs...)...)
+	if result.ExitCode != 0 && (result.ExitCode != 1 || refusal.ReplaceAllString(result.Stderr, "") != "") {
+		t.Fatalf("exit code %d\n%s", result.ExitCode, result.Stderr)
+	}
+	outputs, _ := filepath.Glob(filepath.Join(out, "*"))
+	if len(outputs) > 0 { // linking them is far quicker than a process for each
+		llvmtest.Run(t, llvmtest.Run(t, "", "llvm-link", outputs...), "opt", "-passes=verify", "-disable-output")
+	}
+	return len(outputs)
 }
