@@ -1,8 +1,10 @@
 package wire_test
 
 import (
+	"encoding/binary"
 	"flag"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/passhost/passhost/sdk"
@@ -55,74 +57,132 @@ func addEverything(_ *sdk.Pass, f *ir.Function) error {
 	return nil
 }
 
-// A damager changes a few words in each reply.
+// A damager hands the records of each reply to a function on their way to the host.
 type damager struct {
 	wire.Stream
-	random *rand.Rand
+	damage func(*pb.Records)
 }
 
 func (d damager) Recv() (*pb.Envelope, error) {
 	envelope, err := d.Stream.Recv()
 	for _, outcome := range envelope.GetResponse().GetResults().GetOutcomes() {
-		words := outcome.GetChanges().GetWords()
-		for range 1 + d.random.IntN(2) {
-			word := &words[d.random.IntN(len(words))]
-			*word = []uint32{*word + 1, *word - 1, *word ^ 1<<d.random.IntN(32), d.random.Uint32N(24), words[d.random.IntN(len(words))]}[d.random.IntN(5)]
-		}
+		d.damage(outcome.GetChanges())
 	}
 	return envelope, err
 }
 
-// TestDamagedReplies checks that a reply is either refused and changes nothing, or leaves a module that can be read back.
+// A replyKind is a pass, and the way to run it.
+type replyKind struct {
+	pass sdk.AnyPass
+	run  func(*wire.Mirror, *ir.Module, *pb.Step) (wire.Result, error)
+}
+
+var replyKinds = map[string]replyKind{
+	"function": {&sdk.FunctionPass{Name: "add", Run: addEverything}, func(mirror *wire.Mirror, m *ir.Module, step *pb.Step) (wire.Result, error) {
+		results, _, err := mirror.RunFunctions(&pb.RunFunctions{Steps: []*pb.Step{step}}, []*ir.Global{m.Global("f")})
+		return append(results, wire.Result{})[0], err
+	}},
+	"module": {&sdk.ModulePass{Name: "add", Run: func(pass *sdk.Pass, m *ir.Module) error {
+		return m.EditFunctions(func(f *ir.Function) error { return addEverything(pass, f) })
+	}}, func(mirror *wire.Mirror, _ *ir.Module, step *pb.Step) (wire.Result, error) {
+		result, _, err := mirror.RunModule(&pb.RunModule{Step: step})
+		return result, err
+	}},
+}
+
+func (k replyKind) connect(t *testing.T, damage func(*pb.Records)) *wire.Client {
+	client, err := wire.Connect(damager{serve(t, k.pass), damage})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return client
+}
+
+// try checks that one reply is either refused and changes nothing, or leaves a module that can be read back.
+func (k replyKind) try(t *testing.T, client *wire.Client) (refused bool) {
+	m, err := asm.Parse("subject.ll", []byte(subject), asm.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	before, mirror := m.String(), client.Open(m, nil)
+	result, err := k.run(mirror, m, &pb.Step{Pass: "add"})
+	if err != nil || mirror.Close() != nil {
+		t.Fatal(err)
+	}
+	if result.Store != nil {
+		result.Store()
+	}
+	m.ListDeclarations()
+	after := m.String()
+	if result.Err != nil {
+		if after != before {
+			t.Errorf("a reply was refused (%v), but left:\n%s", result.Err, after)
+		}
+	} else if _, err := asm.Parse("result.ll", []byte(after), asm.Options{}); err != nil {
+		t.Errorf("a reply was accepted, but: %v", err)
+	}
+	return result.Err != nil
+}
+
 func TestDamagedReplies(t *testing.T) {
-	step := &pb.Step{Pass: "add"}
-	for name, kind := range map[string]struct {
-		pass sdk.AnyPass
-		run  func(*wire.Mirror, *ir.Module) (wire.Result, error)
-	}{
-		"function": {&sdk.FunctionPass{Name: "add", Run: addEverything}, func(mirror *wire.Mirror, m *ir.Module) (wire.Result, error) {
-			results, _, err := mirror.RunFunctions(&pb.RunFunctions{Steps: []*pb.Step{step}}, []*ir.Global{m.Global("f")})
-			return append(results, wire.Result{})[0], err
-		}},
-		"module": {&sdk.ModulePass{Name: "add", Run: func(pass *sdk.Pass, m *ir.Module) error {
-			return m.EditFunctions(func(f *ir.Function) error { return addEverything(pass, f) })
-		}}, func(mirror *wire.Mirror, _ *ir.Module) (wire.Result, error) {
-			result, _, err := mirror.RunModule(&pb.RunModule{Step: step})
-			return result, err
-		}},
-	} {
+	for name, kind := range replyKinds {
 		t.Run(name, func(t *testing.T) {
-			client, err := wire.Connect(damager{serve(t, kind.pass), rand.New(rand.NewPCG(1, 2))})
-			if err != nil {
-				t.Fatal(err)
-			}
+			random := rand.New(rand.NewPCG(1, 2))
+			client := kind.connect(t, func(records *pb.Records) {
+				words := records.GetWords()
+				for range 1 + random.IntN(2) {
+					word := &words[random.IntN(len(words))]
+					*word = []uint32{*word + 1, *word - 1, *word ^ 1<<random.IntN(32), random.Uint32N(24), words[random.IntN(len(words))]}[random.IntN(5)]
+				}
+			})
 			refused := 0
-			for i := range *damages {
-				m, err := asm.Parse("subject.ll", []byte(subject), asm.Options{})
-				if err != nil {
-					t.Fatal(err)
-				}
-				before, mirror := m.String(), client.Open(m, nil)
-				result, err := kind.run(mirror, m)
-				if err != nil || mirror.Close() != nil {
-					t.Fatal(err)
-				}
-				if result.Store != nil {
-					result.Store()
-				}
-				m.ListDeclarations()
-				after := m.String()
-				if result.Err != nil {
-					if refused++; after != before {
-						t.Errorf("reply %d was refused (%v), but left:\n%s", i, result.Err, after)
-					}
-				} else if _, err := asm.Parse("result.ll", []byte(after), asm.Options{}); err != nil {
-					t.Errorf("reply %d was accepted, but: %v", i, err)
+			for range *damages {
+				if kind.try(t, client) {
+					refused++
 				}
 			}
 			if refused == 0 || refused == *damages {
 				t.Errorf("%d replies of %d were refused", refused, *damages)
 			}
 		})
+	}
+}
+
+// FuzzReply damages a reply by a list of edits, of four bytes each: what to do, where, and with what value.
+func FuzzReply(f *testing.F) {
+	for name := range replyKinds {
+		for action := range byte(6) {
+			f.Add(name == "module", []byte{action, 40, 0, 1})
+		}
+	}
+	f.Fuzz(func(t *testing.T, wholeModule bool, edits []byte) {
+		kind := replyKinds["function"]
+		if wholeModule {
+			kind = replyKinds["module"]
+		}
+		kind.try(t, kind.connect(t, func(records *pb.Records) {
+			for ; len(edits) >= 4; edits = edits[4:] {
+				editRecords(records, edits[0], int(binary.LittleEndian.Uint16(edits[1:])), edits[3])
+			}
+		}))
+	})
+}
+
+func editRecords(records *pb.Records, action byte, position int, value byte) {
+	words, text := records.GetWords(), records.GetText()
+	at := position % len(words)
+	switch action % 6 {
+	case 0:
+		words[at] = words[at]&^0xff | uint32(value)
+	case 1:
+		words[at] ^= 1 << (value % 32)
+	case 2:
+		words[at] = words[(at+int(value))%len(words)]
+	case 3:
+		copy(words[at:], words[at+1:])
+	case 4:
+		records.Words = slices.Insert(words, at, uint32(value))
+	case 5:
+		text[position%len(text)] = value
 	}
 }
