@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -15,13 +17,15 @@ import (
 const module = "github.com/passhost/passhost"
 
 // Build builds passhost into dir, as a user would, and returns its path. The
-// working folder must be inside the checkout.
+// working folder must be inside the checkout. It has the race detector if this program does.
 func Build(dir string) (string, error) {
 	path := filepath.Join(dir, "passhost")
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	if output, err := exec.Command("go", "build", "-o", path, module+"/cmd/passhost").CombinedOutput(); err != nil {
+	info, _ := debug.ReadBuildInfo()
+	race := info != nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	if output, err := exec.Command("go", "build", fmt.Sprint("-race=", race), "-o", path, module+"/cmd/passhost").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building passhost: %w\n%s", err, output)
 	}
 	return path, nil
