@@ -153,6 +153,7 @@ func (s *settings) decode() (*Config, error) {
 	if err := k.UnmarshalWithConf("", c, strict); err != nil {
 		return nil, err
 	}
+	c.Triple = normalizeTriple(c.Triple)
 	for _, e := range slices.Backward(c.entries) {
 		switch e.path[0] {
 		case "targets":
