@@ -139,7 +139,13 @@ type slot struct {
 	variables []transform.StackVariable
 	stores    []*ir.Block // the blocks that store to it
 	loads     []*ir.Block // the blocks that load it before they store to it
-	content   ir.Value    // while renaming
+	content               // while renaming
+}
+
+// A content is what a slot holds, and the debug location of the last store to it.
+type content struct {
+	value ir.Value
+	loc   *ir.Metadata
 }
 
 // A promotion is one round of mem2reg.
@@ -153,7 +159,7 @@ type promotion struct {
 
 type overwritten struct {
 	slot    *slot
-	content ir.Value
+	content content
 }
 
 // promote removes the allocas of slots, and returns the number of phis that it took.
@@ -162,7 +168,7 @@ func promote(f *ir.Function, slots []slot) int {
 	for i := range slots {
 		s := &slots[i]
 		dropHints(s.alloca)
-		s.variables, s.content = transform.DetachVariables(s.alloca), ir.Undef(s.alloca.SourceType())
+		s.variables, s.value = transform.DetachVariables(s.alloca), ir.Undef(s.alloca.SourceType())
 		p.slotOf[s.alloca.ID()] = s
 	}
 	p.findAccesses(f)
@@ -242,7 +248,12 @@ func (p *promotion) rename(f *ir.Function) {
 		}
 		for phi := range e.to.Phis() {
 			if s := p.slotFor(phi); s != nil {
-				phi.AddIncoming(s.content, e.from)
+				if phi.NumIncoming() == 0 {
+					phi.SetLoc(s.loc)
+				} else {
+					phi.SetLoc(transform.MergeLocations(phi.Loc(), s.loc))
+				}
+				phi.AddIncoming(s.value, e.from)
 			}
 		}
 		if !renamed[e.to.ID()] {
@@ -276,7 +287,7 @@ func (p *promotion) renameBlock(b *ir.Block) {
 			}
 		case ir.Load:
 			if s := p.accessed(in); s != nil {
-				in.ReplaceAllUsesWith(s.content)
+				in.ReplaceAllUsesWith(s.value)
 				in.Erase()
 			}
 		case ir.Store:
@@ -288,15 +299,17 @@ func (p *promotion) renameBlock(b *ir.Block) {
 	}
 }
 
-// define gives s a new content, and tells the debugger so at the given place, if there is one.
-func (p *promotion) define(s *slot, content ir.Value, at *ir.Builder, store *ir.Instruction) {
+// define gives s a new value, and tells the debugger so at the given place, if there is one.
+func (p *promotion) define(s *slot, value ir.Value, at *ir.Builder, store *ir.Instruction) {
 	p.undo = append(p.undo, overwritten{s, s.content})
-	s.content = content
+	if s.value = value; store != nil {
+		s.loc = store.Loc()
+	}
 	if at == nil {
 		return
 	}
 	for i := range s.variables {
-		s.variables[i].Describe(at, content, store)
+		s.variables[i].Describe(at, value, store)
 	}
 }
 

@@ -102,7 +102,7 @@ func newStackVariable(record *ir.Instruction, expression *ir.Metadata, content *
 	m, elements := content.Module(), expression.Numbers()
 	v := StackVariable{variable: record.Variable(), expression: expression}
 	// Line 0 keeps a debugger from stepping back to the declaration at each assignment.
-	v.loc = lineZero(m, record.Loc().Ref("scope"), record.Loc().Ref("inlinedAt"))
+	v.loc = newLocation(m, 0, 0, record.Loc().Ref("scope"), record.Loc().Ref("inlinedAt"))
 
 	size := m.Layout().AllocSize(content)
 	switch {
@@ -160,16 +160,4 @@ func (v *StackVariable) Describe(b *ir.Builder, content ir.Value, store *ir.Inst
 		content = ir.Poison(content.Type())
 	}
 	b.DbgValue(content, v.variable, v.expression).SetLoc(v.loc)
-}
-
-// lineZero returns a location in a scope that belongs to no source line.
-func lineZero(m *ir.Module, scope, inlinedAt *ir.Metadata) *ir.Metadata {
-	schema := ir.DILocation.Schema()
-	slot := func(name string) int {
-		field, _ := schema.Field(name)
-		return field.Slot
-	}
-	refs, nums := make([]*ir.Metadata, schema.Refs), schema.AppendDefaults(nil)
-	refs[slot("scope")], refs[slot("inlinedAt")] = scope, inlinedAt
-	return m.Node(ir.DILocation, refs, nums)
 }
