@@ -14,7 +14,9 @@ func changed(name string, signature *ir.Type) *Replacement {
 	if op := records[name]; op != 0 && signature.Result().IsVoid() {
 		return &Replacement{record: op}
 	}
-	switch {
+	switch result := signature.Result(); {
+	case result.IsIdentified() || result.IsPacked():
+		return literalResult(name, signature)
 	case name == "llvm.stackprotectorcheck" && signature.Result().IsVoid():
 		return &Replacement{rewrite: erase}
 	case named(name, "llvm.ctlz", "llvm.cttz") && params == 1:
@@ -71,6 +73,29 @@ func appendArgs(name string, signature *ir.Type, added ...ir.Value) *Replacement
 			retarget(call, callee, slices.Concat(call.Args(), added)...)
 			return callee, nil
 		}
+	}
+	return r
+}
+
+// literalResult replaces an intrinsic that is declared to return a named or packed struct where it has a plain one.
+func literalResult(name string, signature *ir.Type) *Replacement {
+	declared := signature.Result()
+	literal := signature.Module().Struct(declared.Fields(), false)
+	r := replaceWith(name, ir.FunctionOf(literal, signature.Params(), signature.IsVariadic()))
+	if r == nil || r.intrinsic.Accepts(signature) {
+		return nil
+	}
+	r.rewrite = func(call *ir.Instruction, callee *ir.Global) (*ir.Global, error) {
+		b := ir.Before(call)
+		fresh := b.Call(callee, call.Args()...)
+		fresh.SetAttrs(call.Attrs())
+		var result ir.Value = ir.Poison(declared)
+		for i := range uint32(declared.Len()) {
+			result = b.InsertValue(result, b.ExtractValue(fresh, i), i)
+		}
+		call.ReplaceAllUsesWith(result)
+		call.Erase()
+		return callee, nil
 	}
 	return r
 }
