@@ -31,7 +31,7 @@ var Pass = &sdk.FunctionPass{
 var (
 	maxGrowth     = &sdk.Option[int]{Name: "max-growth", Doc: "the most code to add for one loop, in the target's units of size", Default: 400}
 	unsignedLatch = &sdk.Option[bool]{Name: "unsigned-latch", Doc: "take loops whose latch compares as unsigned", Default: true}
-	profitability = &sdk.Option[bool]{Name: "profitability", Doc: "weigh each branch's probability; without it, every branch counts as a check", Default: true}
+	profitability = &sdk.Option[bool]{Name: "profitability", Doc: "weigh what removing a branch gains; without it, every branch counts as a check", Default: true}
 )
 
 // run plans twice, so that only the loops with something to gain are put in canonical form.

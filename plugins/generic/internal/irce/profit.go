@@ -11,15 +11,16 @@ import (
 )
 
 const (
-	likely    = 15.0 / 16 // the least probability that makes a branch a check
-	minPasses = 10        // how often a branch must go one way, in one run of its loop, to be worth a copy
+	likely          = 15.0 / 16 // the least probability that makes a branch a check
+	minPasses       = 10        // how often a branch must go one way, in one run of its loop, to be worth a copy
+	maxSizePerCheck = 64        // past this, the checks are too small a part of a loop's time
 )
 
 // candidates returns the conditions in l's own blocks that are worth removing:
 // the checks, which nearly always pass, and the choices, which often go either way.
 func (p *planner) candidates(l *analysis.Loop) (checks, choices []check) {
 	latch, anyOdds := l.Latch(), !profitability.Get(p.pass)
-	iterations, light := p.expectedIterations(l, latch), isLight(l)
+	iterations, light := p.expectedIterations(l, latch), p.isLight(l, latch)
 	for _, b := range l.OwnBlocks() {
 		branch := b.Terminator()
 		if b == latch || !branch.IsCondBr() {
@@ -55,9 +56,10 @@ func (p *planner) expectedIterations(l *analysis.Loop, latch *ir.Block) float64 
 	return 1 / odds[0]
 }
 
-// isLight reports whether l has no call and no inner loop, beside which one branch more or less is nothing.
-func isLight(l *analysis.Loop) bool {
-	return len(l.Inner()) == 0 && !slices.ContainsFunc(l.OwnBlocks(), hasCall)
+// isLight reports whether l has no inner loop and no call in every iteration, beside which one branch more or less is nothing.
+func (p *planner) isLight(l *analysis.Loop, latch *ir.Block) bool {
+	return latch != nil && len(l.Inner()) == 0 &&
+		!slices.ContainsFunc(l.OwnBlocks(), func(b *ir.Block) bool { return p.f.Dominators().Dominates(b, latch) && hasCall(b) })
 }
 
 func hasCall(b *ir.Block) bool {
@@ -98,6 +100,9 @@ func (p *planner) checkGrowth(made *plan) error {
 	size, limit := p.pass.Cost(tti.CodeSize, instructions...), maxGrowth.Get(p.pass)
 	if growth := size.Times(copies); !growth.IsValid() || growth > tti.Cost(limit) {
 		return refusal{fmt.Errorf("copies would add a size of %v, and max-growth is %d", growth, limit)}
+	}
+	if profitability.Get(p.pass) && size > tti.Cost(maxSizePerCheck*len(made.checks)) {
+		return fmt.Errorf("its checks are too small a part of its size, which is %v", size)
 	}
 	return nil
 }
