@@ -67,6 +67,7 @@ func (p *parser) functionBody(def *globalDef) {
 	p.expect('}')
 	p.expectEnd()
 	p.markAddressedBlocks()
+	p.checkOrderedBlocks()
 
 	if !p.incomplete {
 		p.fn.TrustNames()

@@ -85,6 +85,7 @@ var faults = []fault{
 	{body("call void %p(metadata !{i32 ‸%x})"), "a local value cannot be part"},
 	{body("call void ‸@llvm.what()"), "use of undefined value '@llvm.what'"},
 	{body("call void ‸@llvm.umax(i8 0)"), "cannot have the signature 'void (i8)'"},
+	{body("") + "uselistorder_bb @f, ‸%x, { 1, 0 }", "use of undefined block"},
 	{body("ret void uselistorder i32 %x, ‸{ 0, 0 }"), "each once"},
 
 	// The verifier's faults are at their instruction, global or node.

@@ -30,6 +30,8 @@ type reader struct {
 	retired    map[string]*retiredIntrinsic
 	nodes      nodeTable
 
+	orderedBlocks map[*ir.Global][]localName // see moduleUseListOrder
+
 	nodePositions func() *ir.EntityMap[int32] // computed on first use
 
 	verifying bool // all but the bodies has been read without a fault
@@ -81,6 +83,7 @@ func newReader(source diag.Source, opts Options) *reader {
 		opaque:     map[intrinsicKey]*ir.Global{},
 	}
 	r.mod.ID, r.mod.SourceFilename = source.Name, source.Name
+	r.orderedBlocks = map[*ir.Global][]localName{}
 	r.nodePositions = sync.OnceValue(r.locateNodes)
 	workers := min(runtime.GOMAXPROCS(0), len(source.Text)/minBatchText+1)
 	r.entities = index(source.Text, workers)

@@ -10,8 +10,12 @@ import (
 
 func (p *parser) moduleUseListOrder() {
 	if p.acceptWord("uselistorder_bb") {
-		if _, block := p.blockReference(); block.name == "" {
+		fn, block := p.blockReference()
+		if block.name == "" {
 			p.failAt(block.pos, "uselistorder_bb needs a named block")
+		}
+		if fn != nil {
+			p.orderedBlocks[fn] = append(p.orderedBlocks[fn], block)
 		}
 	} else {
 		p.next()
@@ -19,6 +23,15 @@ func (p *parser) moduleUseListOrder() {
 	}
 	p.permutation()
 	p.expectEnd()
+}
+
+// checkOrderedBlocks finds the blocks of the current function that uselistorder_bb directives name.
+func (p *parser) checkOrderedBlocks() {
+	for _, name := range p.orderedBlocks[p.fn.Global] {
+		if _, ok := (*p.locals.at(name.symbol)).(*ir.Block); !ok {
+			p.unresolved(name.pos, "use of undefined block '%s'", p.spellingAt(name.pos))
+		}
+	}
 }
 
 // useListOrder reads a directive at the end of a function.
