@@ -22,7 +22,7 @@ func dynamicLaneIndex(in *ir.Instruction) ir.Value {
 func lowerDynamicLanes(f *ir.Function) int {
 	var dynamic []*ir.Instruction
 	for in := range f.Instructions() {
-		if dynamicLaneIndex(in) != nil {
+		if dynamicLaneIndex(in) != nil && in.Operand(0).Type().Len() <= maxParts {
 			dynamic = append(dynamic, in)
 		}
 	}

@@ -89,7 +89,7 @@ func loopExits(l *analysis.Loop) (exits []loopExit) {
 			exits = append(exits, loopExit{block: to})
 		}
 		if preds := exits[i].from; !seen || preds[len(preds)-1] != from {
-			exits[i].from = append(preds, from)
+			exits[i].from = append(exits[i].from, from)
 		}
 	}
 	return exits
