@@ -5,7 +5,7 @@ import (
 	"github.com/passhost/passhost/sdk/ir"
 )
 
-// maxInitializerElements bounds what an initializer of a few zero or undef rows can be spelled out to.
+// maxInitializerElements bounds what all the initializers of a module are spelled out to, from a few zero or undef rows.
 const maxInitializerElements = 1 << 24
 
 // A gep is a getelementptr, whether an instruction or a constant expression.
@@ -52,6 +52,7 @@ type retyper struct {
 	// address returns the legal form of a getelementptr, if it has another. For a constant, b is nil.
 	address   func(b *ir.Builder, g gep) (gep, bool)
 	constants ir.EntityMap[*ir.Constant]
+	listed    uint64 // elements of initializers
 }
 
 func (r *retyper) globals(m *ir.Module) {
@@ -101,8 +102,11 @@ func (r *retyper) initializer(g *ir.Global, c *ir.Constant) *ir.Constant {
 		return ir.Undef(legal)
 	case c.Kind() == ir.PoisonConst:
 		return ir.Poison(legal)
-	case legal.Len() > maxInitializerElements:
-		r.pass.Errorf(g.Addr(), "the initializer of @%s would list %d elements; the limit is %d", g.Name(), legal.Len(), maxInitializerElements)
+	case r.listed > maxInitializerElements: // and reported
+		return ir.Poison(legal)
+	}
+	if r.listed += min(legal.Len(), maxInitializerElements+1); r.listed > maxInitializerElements {
+		r.pass.Errorf(g.Addr(), "the initializer of @%s would list %d elements; the limit is %d for a module", g.Name(), legal.Len(), maxInitializerElements)
 		return ir.Poison(legal)
 	}
 	members := make([]*ir.Constant, 0, legal.Len())
