@@ -8,8 +8,10 @@ import (
 // KnownBits holds the bits of an integer that are always clear and those that are always set.
 type KnownBits struct{ Zero, One apint.Int }
 
-// maxBitsDepth is how many instructions deep KnownBitsOf looks.
-const maxBitsDepth = 5
+const (
+	maxBitsDepth = 5    // how many instructions deep KnownBitsOf looks
+	maxBitsWidth = 4096 // of the instructions that it looks through
+)
 
 // KnownBitsOf returns what is known of the bits of a scalar integer.
 func KnownBitsOf(v ir.Value) KnownBits { return knownBits(v, maxBitsDepth) }
@@ -26,7 +28,7 @@ func knownBits(v ir.Value, depth int) KnownBits {
 	if c, ok := ir.AsInt(v); ok {
 		return KnownBits{c.Not(), c}
 	}
-	if in, ok := v.(*ir.Instruction); ok && depth > 0 {
+	if in, ok := v.(*ir.Instruction); ok && depth > 0 && in.Type().Width() <= maxBitsWidth {
 		if k, ok := computedBits(in, depth-1); ok {
 			return k
 		}
