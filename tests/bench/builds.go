@@ -1,9 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -65,23 +63,22 @@ func wrapping(source string, flags ...string) func(*bench, string) (theirs, ours
 
 // printBuilds has a table of its own, since passhost cc adds to clang's work instead of doing it.
 func (b *bench) printBuilds() error {
-	header := "\n| Build | Plain | With passhost | Time taken |\n| --- | ---: | ---: | ---: |\n"
+	t := table{b.match, "\n| Build | Plain | With passhost | Time taken |\n| --- | ---: | ---: | ---: |\n"}
 	for _, build := range builds {
-		if !b.match.MatchString(build.name) {
-			continue
-		}
-		medians, err := b.raceBuild(build)
-		if errors.Is(err, errUnavailable) {
-			log.Printf("%s: %v", build.name, err)
-			continue
-		} else if err != nil {
+		if err := t.add(build.name, func() (string, error) { return b.buildRow(build) }); err != nil {
 			return err
 		}
-		theirs, ours := medians[0].milliseconds, medians[1].milliseconds
-		fmt.Printf("%s| %s | %.0f ms | %.0f ms | %.0f%% |\n", header, build.name, theirs, ours, 100*ours/theirs)
-		header = ""
 	}
 	return nil
+}
+
+func (b *bench) buildRow(build build) (string, error) {
+	medians, err := b.raceBuild(build)
+	if err != nil {
+		return "", err
+	}
+	theirs, ours := medians[0].milliseconds, medians[1].milliseconds
+	return fmt.Sprintf("| %s | %.0f ms | %.0f ms | %.0f%% |\n", build.name, theirs, ours, 100*ours/theirs), nil
 }
 
 func (b *bench) raceBuild(build build) ([]cost, error) {

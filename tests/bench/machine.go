@@ -2,9 +2,7 @@ package main
 
 import (
 	"debug/elf"
-	"errors"
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -40,21 +38,12 @@ func riscvMIR(source, arch string) recipe {
 
 // printCopies prints what llc's copy elimination and ours remove, and what that does to the final code.
 func (b *bench) printCopies() error {
-	header := "\n| Input | Removed by llc | Removed by passhost | Code without the pass | With llc's | With passhost's |\n" +
-		"| --- | ---: | ---: | ---: | ---: | ---: |\n"
+	t := table{b.match, "\n| Input | Removed by llc | Removed by passhost | Code without the pass | With llc's | With passhost's |\n" +
+		"| --- | ---: | ---: | ---: | ---: | ---: |\n"}
 	for _, input := range machineInputs {
-		if !b.match.MatchString("copies " + input) {
-			continue
-		}
-		row, err := b.copiesRow(input)
-		if errors.Is(err, errUnavailable) {
-			log.Printf("copies on %s: %v", input, err)
-			continue
-		} else if err != nil {
+		if err := t.add("copies "+input, func() (string, error) { return b.copiesRow(input) }); err != nil {
 			return err
 		}
-		fmt.Print(header, row)
-		header = ""
 	}
 	return nil
 }

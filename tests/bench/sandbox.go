@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,21 +27,12 @@ var sandboxJobs = []sandboxJob{
 
 // printSandbox prints what it costs a plugin to be a third party's. It fails if that changes a result.
 func (b *bench) printSandbox() error {
-	header := "\n| Pipeline | Input | Bundled | Stand-alone, in the sandbox | Difference |\n| --- | --- | ---: | ---: | ---: |\n"
+	t := table{b.match, "\n| Pipeline | Input | Bundled | Stand-alone, in the sandbox | Difference |\n| --- | --- | ---: | ---: | ---: |\n"}
 	for _, job := range sandboxJobs {
 		for _, input := range job.inputs {
-			if !b.match.MatchString("sandbox " + job.pipeline + " " + input) {
-				continue
-			}
-			row, err := b.sandboxRow(job, input)
-			if errors.Is(err, errUnavailable) || errors.Is(err, sandbox.ErrUnavailable) {
-				log.Printf("sandbox on %s: %v", input, err)
-				continue
-			} else if err != nil {
+			if err := t.add("sandbox "+job.pipeline+" "+input, func() (string, error) { return b.sandboxRow(job, input) }); err != nil {
 				return err
 			}
-			fmt.Print(header, row)
-			header = ""
 		}
 	}
 	return nil
@@ -50,7 +40,7 @@ func (b *bench) printSandbox() error {
 
 func (b *bench) sandboxRow(job sandboxJob, input string) (string, error) {
 	if err := sandbox.Available(); err != nil {
-		return "", err
+		return "", fmt.Errorf("%w: %w", errUnavailable, err)
 	}
 	path, err := b.corpus.file(input)
 	if err != nil {
