@@ -51,7 +51,7 @@ func (g Graph) findEdges(i int, positions map[*mir.Block]int) {
 	}
 
 	if n.Successors == nil {
-		n.Succs = append(named, ends...)
+		n.Succs = slices.Concat(named, ends)
 	}
 	for _, succ := range n.Successors {
 		n.Succs = append(n.Succs, positions[succ.Block])
