@@ -76,7 +76,7 @@ linters:
           files: ["${base-path}/plugins/**"]
           deny:
             - pkg: github.com/passhost/passhost/sdk/wire
-              desc: the protocol is not part of the public SDK
+              desc: sdk/wire and the packages below it are not part of the public SDK
         product:
           files: ["!$test", "!${base-path}/tests/**"]
           deny:

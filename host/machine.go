@@ -2,7 +2,7 @@ package host
 
 import (
 	"github.com/passhost/passhost/host/manager"
-	"github.com/passhost/passhost/sdk/mir/mirfile"
+	"github.com/passhost/passhost/sdk/wire/mirfile"
 )
 
 // ReadMachineFile reads and checks a file of machine IR.

@@ -21,7 +21,8 @@ func Serve(p Plugin) {
 	wire.Serve(p.Service().Serve)
 }
 
-// Service returns p as a host sees it. It is for hosts and test drivers; a plugin has no use for it.
+// Service returns p as a host sees it. It is for hosts and test drivers; a plugin has no use
+// for it, and it may change with package wire.
 func (p Plugin) Service() wire.Service {
 	serve := func(strict bool) func(wire.Stream, hclog.Logger) error {
 		return func(stream wire.Stream, log hclog.Logger) error {

@@ -16,7 +16,7 @@ import (
 	"github.com/passhost/passhost/sdk/asm"
 	"github.com/passhost/passhost/sdk/diag"
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/upgrade"
+	"github.com/passhost/passhost/sdk/wire/upgrade"
 )
 
 // The releases of LLVM whose bitcode is read.

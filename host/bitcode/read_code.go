@@ -7,8 +7,8 @@ import (
 
 	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/upgrade"
 	"github.com/passhost/passhost/sdk/verify"
+	"github.com/passhost/passhost/sdk/wire/upgrade"
 )
 
 // A body is a function block, and what has come of it.

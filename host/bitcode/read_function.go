@@ -5,8 +5,8 @@ import (
 
 	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/upgrade"
 	"github.com/passhost/passhost/sdk/verify"
+	"github.com/passhost/passhost/sdk/wire/upgrade"
 )
 
 // bodyState is what a decoder needs to read a function.

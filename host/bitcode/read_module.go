@@ -5,7 +5,7 @@ import (
 
 	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/upgrade"
+	"github.com/passhost/passhost/sdk/wire/upgrade"
 )
 
 // A globalRecord is what is left to do for a global once the module's constants are read.

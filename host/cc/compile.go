@@ -15,7 +15,7 @@ import (
 	"github.com/passhost/passhost/sdk/asm"
 	"github.com/passhost/passhost/sdk/diag"
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/upgrade"
+	"github.com/passhost/passhost/sdk/wire/upgrade"
 )
 
 // A compilation is a job that generates code, cut in two.

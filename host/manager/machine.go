@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/mir/mirfile"
 	"github.com/passhost/passhost/sdk/wire"
+	"github.com/passhost/passhost/sdk/wire/mirfile"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 

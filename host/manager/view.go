@@ -3,7 +3,7 @@ package manager
 import (
 	"github.com/passhost/passhost/host/flowgraph"
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/mir/mirfile"
+	"github.com/passhost/passhost/sdk/wire/mirfile"
 )
 
 // A View is the code of a run: a module or machine IR. Observers must not change it.

@@ -75,18 +75,6 @@ func FromBig(width int, v *big.Int) Int {
 	return Int{width, binary.LittleEndian.Uint64(buf), string(bytes.TrimRight(buf[8:], "\x00"))}
 }
 
-// Parse reads a decimal number with an optional sign, modulo 2^width.
-func Parse(width int, text string) (Int, bool) {
-	if v, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return FromInt64(width, v), true
-	}
-	v, ok := new(big.Int).SetString(text, 10)
-	if !ok {
-		return Int{}, false
-	}
-	return FromBig(width, v), true
-}
-
 // Zero returns 0.
 func Zero(width int) Int { return Int{width: width} }
 

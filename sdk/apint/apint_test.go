@@ -57,13 +57,12 @@ func TestArithmeticMatchesBig(t *testing.T) {
 		{"umul", Int.UMulOverflow, Int.BigUnsigned, (*big.Int).Mul, false},
 		{"smul", Int.SMulOverflow, Int.BigSigned, (*big.Int).Mul, false},
 		{"udiv", exact(Int.UDiv), Int.BigUnsigned, (*big.Int).Quo, true},
-		{"sdiv", Int.SDivOverflow, Int.BigSigned, (*big.Int).Quo, true},
+		{"sdiv", func(x, y Int) (Int, bool) { return x.SDiv(y), x.IsMinSigned() && y.IsAllOnes() }, Int.BigSigned, (*big.Int).Quo, true},
 		{"urem", exact(Int.URem), Int.BigUnsigned, (*big.Int).Rem, true},
 		{"srem", exact(Int.SRem), Int.BigSigned, (*big.Int).Rem, true},
 		{"and", exact(Int.And), Int.BigSigned, (*big.Int).And, false},
 		{"or", exact(Int.Or), Int.BigSigned, (*big.Int).Or, false},
 		{"xor", exact(Int.Xor), Int.BigSigned, (*big.Int).Xor, false},
-		{"gcd", exact(Int.GCD), Int.BigUnsigned, func(z, x, y *big.Int) *big.Int { return z.GCD(nil, nil, x, y) }, false},
 	}
 	forPairs(func(x, y Int) {
 		for _, op := range ops {
@@ -85,7 +84,6 @@ func TestQueriesMatchBig(t *testing.T) {
 		n := int(y.Uint64() % uint64(width))
 		digits := strings.Repeat("0", width) + unsigned.Text(2)
 		digits = digits[len(digits)-width:]
-		parsed, _ := Parse(width, x.String())
 		inverse, odd := x.Inverse()
 		shifted, unsignedWrap := x.UShlOverflow(n)
 		_, signedWrap := x.SShlOverflow(n)
@@ -107,10 +105,9 @@ func TestQueriesMatchBig(t *testing.T) {
 			"TrailingOnes":  x.TrailingOnes() == width-len(strings.TrimRight(digits, "1")),
 			"OnesCount":     x.OnesCount() == strings.Count(digits, "1"),
 			"IsMinSigned":   x.IsMinSigned() == (x == MinSigned(width)),
-			"IsMaxSigned":   x.IsMaxSigned() == (x == MaxSigned(width)),
 			"IsAllOnes":     x.IsAllOnes() == !strings.Contains(digits, "0"),
 			"IsInt64":       x.IsInt64() == signed.IsInt64(),
-			"String":        x.String() == signed.String() && parsed == x,
+			"String":        x.String() == signed.String(),
 			"Unsigned":      string(x.AppendUnsigned(nil)) == unsigned.String(),
 			"Inverse":       odd == x.Bit(0) && (!odd || x.Mul(inverse).IsOne()),
 		} {

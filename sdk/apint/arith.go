@@ -85,14 +85,6 @@ func (x Int) SRem(y Int) Int {
 	return x.signedOp((*big.Int).Rem, y)
 }
 
-// GCD returns the greatest common divisor of the unsigned values.
-func (x Int) GCD(y Int) Int {
-	for !y.IsZero() {
-		x, y = y, x.URem(y)
-	}
-	return x
-}
-
 // Inverse returns the y for which x*y wraps to 1. Only odd numbers have one.
 func (x Int) Inverse() (y Int, ok bool) {
 	if !x.Bit(0) {
@@ -145,11 +137,6 @@ func (x Int) SMulOverflow(y Int) (Int, bool) {
 		return magnitude, overflow || magnitude.IsNegative()
 	}
 	return magnitude.Neg(), overflow || magnitude.UGT(MinSigned(x.width))
-}
-
-// SDivOverflow returns x / y and whether the signed quotient wrapped.
-func (x Int) SDivOverflow(y Int) (Int, bool) {
-	return x.SDiv(y), x.IsMinSigned() && y.IsAllOnes()
 }
 
 // UShlOverflow returns x << n and whether a set bit was lost, or n is the width or more.

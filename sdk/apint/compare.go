@@ -14,14 +14,8 @@ func (x Int) IsAllOnes() bool { return x.OnesCount() == x.width }
 // IsNegative reports whether the sign bit is set.
 func (x Int) IsNegative() bool { return x.Bit(x.width - 1) }
 
-// IsPositive reports whether x's signed value is above 0.
-func (x Int) IsPositive() bool { return !x.IsNegative() && !x.IsZero() }
-
 // IsMinSigned reports whether x is the least signed value.
 func (x Int) IsMinSigned() bool { return x.TrailingZeros() == x.width-1 }
-
-// IsMaxSigned reports whether x is the greatest signed value.
-func (x Int) IsMaxSigned() bool { return !x.IsNegative() && x.OnesCount() == x.width-1 }
 
 // UCmp compares unsigned values, giving -1, 0 or +1.
 func (x Int) UCmp(y Int) int {

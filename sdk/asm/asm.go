@@ -24,7 +24,7 @@ import (
 
 	"github.com/passhost/passhost/sdk/diag"
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/upgrade"
+	"github.com/passhost/passhost/sdk/wire/upgrade"
 )
 
 // The limits on input. Those that bitcode has too stand with [ir.MaxDepth].

@@ -2,7 +2,7 @@ package asm
 
 import (
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/upgrade"
+	"github.com/passhost/passhost/sdk/wire/upgrade"
 )
 
 // bodyState is what a parser needs to read a function.

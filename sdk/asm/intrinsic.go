@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/upgrade"
+	"github.com/passhost/passhost/sdk/wire/upgrade"
 )
 
 // Calls to intrinsics are the one place where reading adds globals: an intrinsic needs no declaration, and an outdated

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/upgrade"
 	"github.com/passhost/passhost/sdk/verify"
+	"github.com/passhost/passhost/sdk/wire/upgrade"
 )
 
 // readCode reads the bodies and verifies the module. Like opt, it drops debug information that is of another version

@@ -39,12 +39,12 @@ type Diagnostic struct {
 // Error returns "file:line:col: error: message", the source line, and a caret under the place.
 func (d *Diagnostic) Error() string {
 	if d.Line == 0 {
-		return fmt.Sprintf("%s: %s: %s", Escape(d.File), d.Severity, Escape(d.Message))
+		return fmt.Sprintf("%s: %s: %s", escape(d.File), d.Severity, escape(d.Message))
 	}
-	before := Escape(d.Before)
+	before := escape(d.Before)
 	return fmt.Sprintf("%s:%d:%d: %s: %s\n%s%s\n%*s",
-		Escape(d.File), d.Line, d.Column, d.Severity, Escape(d.Message),
-		before, Escape(d.After), utf8.RuneCountInString(before)+1, "^")
+		escape(d.File), d.Line, d.Column, d.Severity, escape(d.Message),
+		before, escape(d.After), utf8.RuneCountInString(before)+1, "^")
 }
 
 // Source is a named text that diagnostics point into.
@@ -109,9 +109,9 @@ func runeStart(s string, i int) int {
 	return i
 }
 
-// Escape makes text safe for one line of a terminal. A tab becomes a space; other unprintable characters and
+// escape makes text safe for one line of a terminal. A tab becomes a space; other unprintable characters and
 // invalid UTF-8 become \XX, as in IR strings.
-func Escape(text string) string {
+func escape(text string) string {
 	var out strings.Builder
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)

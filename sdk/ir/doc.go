@@ -13,4 +13,18 @@
 // Function belongs to one goroutine at a time.
 //
 // Constructors do not check types. The verifier does, once, for every source of IR.
+//
+// # Names that may change
+//
+// Go makes this package export what the host, the readers, the verifier and the
+// wire need of it. A pass has no use for those names, and they are outside the
+// SDK's promise of compatibility:
+//
+//   - the link between processes: [Link], [NewLink], [NewMirror], [Remote], [Encoder],
+//     [Records], [Decoded], [Definition], [ModuleEdit], [LearnOpcode], [Global.CheckUnedited],
+//     [Global.OpenUntrusted] and [Module.ListDeclarations];
+//   - bodies at rest: [Body], [Global.Body], [Global.SetBody] and [Function.Pack];
+//   - the readers' hooks: [SliceStore], [FixedAttachments], [Module.ForwardNodes], [Metadata.Define],
+//     [Module.UniqueNodes], [Global.List], [Block.SetToken], [Function.TrustNames] and [Function.UniqueNames];
+//   - the verifier's marks: [Verified] and [MarkVerified].
 package ir

@@ -240,14 +240,6 @@ func (t *DomTree) EdgeDominates(from, to, b *Block) bool {
 	return edges == 1
 }
 
-// CommonDominator returns the nearest block that dominates two reachable blocks.
-func (t *DomTree) CommonDominator(a, b *Block) *Block {
-	for !t.Dominates(a, b) {
-		a = t.idom[a.id]
-	}
-	return a
-}
-
 // Available reports whether v is defined on every path to the instruction at.
 func (t *DomTree) Available(v Value, at *Instruction) bool {
 	def, ok := v.(*Instruction)

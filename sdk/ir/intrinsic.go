@@ -43,7 +43,7 @@ func LookupIntrinsic(name string) *Intrinsic {
 	byName := intrinsicsByName()
 	for base := name; len(base) > len(intrinsicPrefix); base = base[:strings.LastIndexByte(base, '.')] {
 		if x := byName[base]; x != nil {
-			if base != name && x.NumOverloads() == 0 {
+			if base != name && x.numOverloads() == 0 {
 				return nil
 			}
 			return x
@@ -101,8 +101,8 @@ func (x *Intrinsic) pattern() *signaturePattern {
 
 func (x *Intrinsic) has(traits intrinsicTraits) bool { return x.row.traits&traits != 0 }
 
-// NumOverloads returns how many types a declaration of x chooses, and appends to its name.
-func (x *Intrinsic) NumOverloads() int { return x.pattern().overloads }
+// numOverloads returns how many types a declaration of x chooses, and appends to its name.
+func (x *Intrinsic) numOverloads() int { return x.pattern().overloads }
 
 // IsLanewise reports whether a call on vectors equals one scalar call for each lane.
 func (x *Intrinsic) IsLanewise() bool { return x.has(lanewise) }
@@ -118,9 +118,6 @@ func (x *Intrinsic) IsImmArg(i int) bool {
 	params := x.pattern().params
 	return i < len(params) && params[i].immediate
 }
-
-// IsSpeculatable reports whether a call has no effect and no undefined behaviour, whatever its arguments.
-func (x *Intrinsic) IsSpeculatable() bool { return x.has(speculatable) }
 
 // Memory returns the memory that a call may access.
 func (x *Intrinsic) Memory() MemoryEffects {

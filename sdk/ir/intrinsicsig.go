@@ -201,7 +201,7 @@ func (x *Intrinsic) Signature(m *Module, overloads ...*Type) *Type {
 
 // Match reports whether x can have the given function type, and returns the types that it is then overloaded on.
 func (x *Intrinsic) Match(signature *Type) (overloads []*Type, ok bool) {
-	overloads = make([]*Type, x.NumOverloads())
+	overloads = make([]*Type, x.numOverloads())
 	if !x.pattern().match(signature, overloads) {
 		return nil, false
 	}

@@ -70,11 +70,3 @@ func (e MemoryEffects) Reads() bool { return e&MemoryRead != 0 }
 
 // Writes reports whether any location may be written.
 func (e MemoryEffects) Writes() bool { return e&MemoryWrite != 0 }
-
-// OnlyArgMem reports whether all access is through pointer arguments.
-func (e MemoryEffects) OnlyArgMem() bool { return e.With(ArgMem, AccessNone) == MemoryNone }
-
-// OnlyInaccessibleMem reports whether all access is to memory that the module cannot reach.
-func (e MemoryEffects) OnlyInaccessibleMem() bool {
-	return e.With(InaccessibleMem, AccessNone) == MemoryNone
-}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/passhost/passhost/sdk/asm"
 	"github.com/passhost/passhost/sdk/mir"
-	"github.com/passhost/passhost/sdk/mir/mirfile"
+	"github.com/passhost/passhost/sdk/wire/mirfile"
 	"github.com/passhost/passhost/tests/llvmtest"
 )
 
@@ -23,7 +23,7 @@ body:             |
   
     renamable $x10 = nuw LW killed $x11, 8 /* a, b */, debug-location !7 :: (volatile load acquire (s32) from %ir.p + 4, align 2)
     BUNDLE implicit-def $x1 {
-      undef %1.lo:gpr = OP %2(tied-def 0), target-flags(lo) @"x, y" + 4, csr_64, %bb.1
+      undef %1.lo:gpr = OP %2(tied-def 0), -3, target-flags(lo) @"x, y" + 4, csr_64, %bb.1
     }
   
   bb.1:
@@ -51,6 +51,7 @@ func TestStructure(t *testing.T) {
 		Bundled: []*mir.Instruction{{Opcode: "OP", Operands: []mir.Operand{
 			{Kind: mir.RegOperand, Reg: "%1", Flags: mir.Def | mir.Undef, SubReg: "lo", Class: "gpr"},
 			mir.Reg("%2", mir.Tied),
+			mir.Imm(-3),
 			{TargetFlags: "lo", Text: `@"x, y" + 4`},
 			{Kind: mir.RegMaskOperand, Text: "csr_64"},
 			{Kind: mir.BlockOperand, Block: exit},

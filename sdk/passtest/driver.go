@@ -14,8 +14,8 @@ import (
 	"github.com/passhost/passhost/sdk"
 	"github.com/passhost/passhost/sdk/asm"
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/mir/mirfile"
 	"github.com/passhost/passhost/sdk/wire"
+	"github.com/passhost/passhost/sdk/wire/mirfile"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 

@@ -88,11 +88,6 @@ func NewQuery(op ir.Opcode, result *ir.Type, operands ...Operand) *Query {
 	return &Query{Op: op, Type: result, Operands: operands}
 }
 
-// NewIntrinsicQuery returns the query for a call to an intrinsic such as "llvm.smin".
-func NewIntrinsicQuery(name string, result *ir.Type, args ...Operand) *Query {
-	return &Query{Op: ir.Call, Intrinsic: name, Type: result, Operands: args}
-}
-
 // ImmediateOf returns the query for what it takes to supply the integer constant
 // that is operand i of q: [Free] if it fits in the instruction.
 func ImmediateOf(q *Query, i int) *Query {

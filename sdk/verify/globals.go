@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/upgrade"
+	"github.com/passhost/passhost/sdk/wire/upgrade"
 )
 
 func (c *checker) module() {

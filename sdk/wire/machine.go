@@ -2,7 +2,7 @@ package wire
 
 import (
 	"github.com/passhost/passhost/sdk/ir"
-	"github.com/passhost/passhost/sdk/mir/mirfile"
+	"github.com/passhost/passhost/sdk/wire/mirfile"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
