@@ -114,21 +114,23 @@ func (c *Cursor) vbr(width uint64) (value uint64) {
 }
 
 // vbr6s fills values with numbers in chunks of six bits, which is most of any stream. Their lengths are
-// unpredictable, so one of up to four chunks is decoded without a branch.
+// unpredictable, so up to four chunks are decoded without a branch.
 func (c *Cursor) vbr6s(values []uint64) {
 	const moreBits = 1<<5 | 1<<11 | 1<<17 | 1<<23
+	gather := func(word uint64) uint64 { return word&31 | word>>1&(31<<5) | word>>2&(31<<10) | word>>3&(31<<15) }
 	pos := c.pos
 	for i := range values {
-		word := c.peek(pos)
-		last := ^word & moreBits
-		if last == 0 {
-			c.pos = pos
-			values[i] = c.vbr(6)
-			pos = c.pos
-			continue
+		word, low, shift := c.peek(pos), uint64(0), uint64(0)
+		for ; word&moreBits == moreBits && shift < 60; shift += 20 {
+			low |= gather(word) << shift
+			pos += 24
+			word = c.peek(pos)
 		}
-		word &= last ^ (last - 1)
-		values[i] = word&31 | word>>1&(31<<5) | word>>2&(31<<10) | word>>3&(31<<15)
+		if shift == 60 && word&(1<<5) != 0 {
+			c.fail("a number has more than 64 bits")
+		}
+		last := ^word & moreBits
+		values[i] = low | gather(word&(last^(last-1)))<<(shift&63)
 		pos += uint64(bits.TrailingZeros64(last)) + 1
 	}
 	c.pos = pos

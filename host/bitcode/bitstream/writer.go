@@ -51,12 +51,11 @@ func (w *Writer) Bytes() []byte {
 
 // Fixed writes a value that fits in width bits, at most 32.
 func (w *Writer) Fixed(value, width uint64) {
-	w.pending |= value << (w.count & 63)
-	if w.count += width; w.count >= wordBits {
-		w.data = binary.LittleEndian.AppendUint32(w.data, uint32(w.pending))
-		w.pending >>= wordBits
-		w.count -= wordBits
-	}
+	// Whether a word fills up is unpredictable. So it is always stored, and kept only if it is full.
+	pending, count := w.pending|value<<(w.count&63), w.count+width
+	full := count & wordBits
+	w.data = binary.LittleEndian.AppendUint32(w.data, uint32(pending))[:len(w.data)+int(full/8)]
+	w.pending, w.count = pending>>full, count-full
 }
 
 // VBR writes a value in chunks of width bits.
@@ -70,16 +69,15 @@ func (w *Writer) VBR(value, width uint64) {
 
 // vbr6s is the counterpart of [Cursor.vbr6s].
 func (w *Writer) vbr6s(values []uint64) {
-	const moreBits = 1<<5 | 1<<11 | 1<<17
+	const moreBits = 1<<5 | 1<<11 | 1<<17 | 1<<23
+	spread := func(v uint64) uint64 { return v&31 | v&(31<<5)<<1 | v&(31<<10)<<2 | v&(31<<15)<<3 }
 	for _, value := range values {
-		if value >= 1<<20 {
-			w.VBR(value, 6)
-			continue
+		for ; value >= 1<<20; value >>= 20 {
+			w.Fixed(spread(value)|moreBits, 24)
 		}
 		// Each term is 1 if the value needs one more chunk.
 		extra := 6 * ((1<<5-1-value)>>63 + (1<<10-1-value)>>63 + (1<<15-1-value)>>63)
-		spread := value&31 | value&(31<<5)<<1 | value&(31<<10)<<2 | value&(31<<15)<<3
-		w.Fixed(spread|moreBits&(1<<(extra&63)-1), extra+6)
+		w.Fixed(spread(value)|moreBits&(1<<(extra&63)-1), extra+6)
 	}
 }
 
