@@ -129,6 +129,9 @@ func (d *decoder) floatBits(t *ir.Type) apint.Int {
 // numbers returns an array or a vector whose elements are the record's operands.
 func (d *decoder) numbers(t *ir.Type) *ir.Constant {
 	d.require((t.IsArray() || t.IsFixedVector()) && t.Len() == uint64(len(d.ops)) && isDataElement(t.Elem()), t)
+	if t.IsArray() {
+		return ir.Data(t, d.rest())
+	}
 	d.elements = slices.Grow(d.elements[:0], len(d.ops))
 	elem := t.Elem()
 	for _, op := range d.rest() {

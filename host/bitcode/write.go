@@ -137,6 +137,11 @@ func (e *encoder) file(nodes []nodePiece, bodies []bodyPiece) {
 	for _, piece := range bodies {
 		size += piece.blocks.Len()
 	}
+	for _, c := range e.constants {
+		if c.Kind() == ir.BytesConst || c.Kind() == ir.DataConst {
+			size += 12 * uint64(len(c.Bytes())) // the most that chunks of six bits make of a byte
+		}
+	}
 	const bitsPerItem = 128 // a guess for the tables
 	e.out.Grow(size + bitsPerItem*uint64(len(e.constants)+4*e.globals+4*len(e.strings)+e.numMetadata()/4))
 

@@ -11,9 +11,9 @@ import (
 
 func isNumber(c *ir.Constant) bool { return c.Kind() == ir.IntConst || c.Kind() == ir.FloatConst }
 
-// isData reports whether an aggregate is written as a plain list of numbers.
+// isData reports whether an aggregate is a vector that is written as a plain list of numbers.
 func isData(c *ir.Constant) bool {
-	return !c.Type().IsStruct() && isDataElement(c.Type().Elem()) &&
+	return c.Type().IsVector() && isDataElement(c.Type().Elem()) &&
 		!slices.ContainsFunc(c.Operands(), func(elem *ir.Constant) bool { return !isNumber(elem) })
 }
 
@@ -92,6 +92,9 @@ func (e *encoder) constantRecord(c *ir.Constant, blocks blockIndexes) uint64 {
 		return constPoison
 	case ir.AggregateConst, ir.SplatConst:
 		return e.aggregateRecord(c, parts)
+	case ir.DataConst:
+		e.ops = slices.AppendSeq(slices.Grow(e.ops, int(c.Type().Len())), c.Data())
+		return constData
 	case ir.ExprConst:
 		return e.expressionRecord(c.Expr())
 	case ir.BlockAddressConst:

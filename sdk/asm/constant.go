@@ -103,6 +103,9 @@ func (p *parser) aggregate(t *ir.Type) *ir.Constant {
 	switch {
 	case p.tok == '[':
 		p.require(t.IsArray(), t)
+		if c := p.data(t); c != nil {
+			return c
+		}
 		closing = ']'
 	case p.tok == '{':
 		p.require(t.IsStruct() && !t.IsOpaque() && !t.IsPacked(), t)
@@ -132,6 +135,31 @@ func (p *parser) aggregate(t *ir.Type) *ir.Constant {
 		return ir.Poison(t) // as LLVM reads []
 	}
 	return ir.Aggregate(t, elems)
+}
+
+// data reads an array that is just numbers, without making a constant of each. At anything else, such as an undef or a
+// mistake, it goes back to the bracket and returns nil.
+func (p *parser) data(t *ir.Type) *ir.Constant {
+	if !t.IsDataArray() || t.Len() == 0 {
+		return nil
+	}
+	const leastText = len("i8 0,")
+	start, elem := p.pos, t.Elem()
+	elems := make([]uint64, 0, min(t.Len(), uint64((len(p.src)-start)/leastText)))
+	for separator := token('['); p.accept(separator) && p.tok != ']' && p.typ() == elem; separator = ',' {
+		if p.tok == tokInt && elem.IsInt() {
+			elems = append(elems, p.integer(elem.Width()).Uint64())
+		} else if p.tok == tokFloat && elem.IsFloat() {
+			elems = append(elems, p.float(elem).Uint64())
+		} else {
+			break
+		}
+		if uint64(len(elems)) == t.Len() && p.accept(']') {
+			return ir.Data(t, elems)
+		}
+	}
+	p.seek(start)
+	return nil
 }
 
 func (p *parser) pushConstant(c *ir.Constant) { p.constants = append(p.constants, c) }

@@ -121,6 +121,9 @@ func withMember(whole ir.Value, i uint64, member ir.Value) ir.Value {
 // roomAfter takes the parts of c, as text lists them, from room, and stops once that is negative.
 // Inserting a constant twice into the next, again and again, would otherwise double the text each time.
 func roomAfter(c *ir.Constant, room int) int {
+	if c.Kind() == ir.DataConst {
+		return room - int(c.Type().Len())
+	}
 	for _, part := range c.Operands() {
 		if room = roomAfter(part, room-1); room < 0 {
 			break

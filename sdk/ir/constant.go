@@ -27,6 +27,7 @@ const (
 	DSOEquivalentConst                         // dso_local_equivalent @f
 	NoCFIConst                                 // no_cfi @f
 	PtrAuthConst                               // ptrauth (pointer, key, discriminator, ...)
+	DataConst                                  // an array of numbers of 16, 32 or 64 bits
 )
 
 // A Constant is an interned value that is known before the program runs.
@@ -146,17 +147,6 @@ func Splat(t *Type, lane *Constant) *Constant {
 	return internConstant(constantSpec{kind: SplatConst, typ: t, ops: []*Constant{lane}})
 }
 
-// Bytes returns the array of i8 that holds data.
-func (m *Module) Bytes(data string) *Constant {
-	t := ArrayOf(uint64(len(data)), m.Int(8))
-	for i := range len(data) {
-		if data[i] != 0 {
-			return internConstant(constantSpec{kind: BytesConst, typ: t, text: data})
-		}
-	}
-	return Zero(t)
-}
-
 // Aggregate returns the array, struct or fixed vector of type t with the given elements.
 func Aggregate(t *Type, elems []*Constant) *Constant {
 	spec := constantSpec{kind: AggregateConst, typ: t, ops: elems}
@@ -167,26 +157,26 @@ func Aggregate(t *Type, elems []*Constant) *Constant {
 		return Zero(t)
 	}
 	first := elems[0]
-	same, alike, bytes := true, true, t.IsArray() && t.Elem() == t.mod.Int(8)
+	same, alike, numbers := true, true, t.IsDataArray()
 	for i, elem := range elems {
 		if elem.typ != t.Member(uint64(i)) {
 			return internConstant(spec)
 		}
 		same = same && elem == first
 		alike = alike && (first.IsZero() && elem.IsZero() || first.IsUndefOrPoison() && elem.kind == first.kind)
-		bytes = bytes && elem.kind == IntConst
+		numbers = numbers && (elem.kind == IntConst || elem.kind == FloatConst)
 	}
 	switch {
 	case alike:
 		return uniform(t, first)
 	case same && t.IsVector():
 		return Splat(t, first)
-	case bytes:
-		data := make([]byte, len(elems))
+	case numbers:
+		data := make([]uint64, len(elems))
 		for i, elem := range elems {
-			data[i] = byte(elem.bits)
+			data[i] = elem.bits
 		}
-		return t.mod.Bytes(string(data))
+		return Data(t, data)
 	}
 	return internConstant(spec)
 }
@@ -272,13 +262,10 @@ func (c *Constant) Type() *Type { return c.typ }
 // Bits returns the value of an [IntConst] or the encoding of a [FloatConst].
 func (c *Constant) Bits() apint.Int { return apint.FromParts(c.typ.Width(), c.bits, c.text) }
 
-// Bytes returns the contents of a [BytesConst].
-func (c *Constant) Bytes() string { return c.text }
-
 // Global returns the global whose address c is, or nil.
 func (c *Constant) Global() *Global { return c.global }
 
-// Operands returns the constants that c is directly made of.
+// Operands returns the constants that c is directly made of. A [BytesConst] or [DataConst] has none; see [Constant.Element].
 func (c *Constant) Operands() []*Constant {
 	if c.kind == ExprConst {
 		return c.ops[:len(c.ops)-int(c.bits)]
@@ -304,6 +291,8 @@ func canonicalConstant(s constantSpec) *Constant {
 		return Aggregate(s.typ, s.ops)
 	case BytesConst:
 		return s.typ.mod.Bytes(s.text)
+	case DataConst:
+		return packedArray(s.typ, s.text)
 	case SplatConst:
 		return Splat(s.typ, s.ops[0])
 	}
@@ -358,8 +347,8 @@ func (c *Constant) Element(i uint64) *Constant {
 		return Poison(t)
 	case AggregateConst:
 		return c.ops[i]
-	case BytesConst:
-		return ConstInt(t, int64(c.text[i]))
+	case BytesConst, DataConst:
+		return ConstBits(t, apint.New(t.Width(), c.dataAt(i)))
 	case SplatConst:
 		return c.ops[0]
 	}

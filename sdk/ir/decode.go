@@ -228,6 +228,8 @@ func (s *constantSpec) wellShaped() bool {
 		return len(s.ops) == 0
 	case AggregateConst:
 		return true
+	case DataConst:
+		return len(s.ops) == 0 && s.fillsDataArray()
 	case SplatConst, DSOEquivalentConst, NoCFIConst:
 		return len(s.ops) == 1
 	case ExprConst:

@@ -38,6 +38,8 @@ func (p *printer) spellConstant(c *Constant) {
 	case BytesConst:
 		p.char('c')
 		p.quoted(c.text)
+	case DataConst:
+		p.data(c)
 	case SplatConst:
 		p.splat(c)
 	case GlobalConst:
@@ -92,6 +94,22 @@ func (p *printer) aggregate(c *Constant) {
 	p.text(opening)
 	p.typedConstants(c.ops)
 	p.text(closing)
+}
+
+func (p *printer) data(c *Constant) {
+	number := Constant{constantSpec: constantSpec{typ: c.typ.Elem()}} // stands for each in turn, and is not interned
+	p.char('[')
+	for i := range c.typ.Len() {
+		p.comma(int(i))
+		p.typ(number.typ)
+		p.char(' ')
+		if number.bits = c.dataAt(i); number.typ.IsInt() {
+			p.integer(&number)
+		} else {
+			p.float(&number)
+		}
+	}
+	p.char(']')
 }
 
 // splat appends a vector of equal lanes. LLVM keeps the short spelling for numbers.

@@ -37,6 +37,8 @@ func (c *checker) newConstant(k *ir.Constant) {
 		c.aggregate(k)
 	case ir.BytesConst:
 		c.expect("a string", t, ir.ArrayOf(uint64(len(k.Bytes())), c.mod.Int(8)))
+	case ir.DataConst:
+		c.require(t.IsDataArray(), "packed numbers must be an array of them")
 	case ir.SplatConst:
 		c.require(t.IsVector() && len(k.Operands()) == 1, "a splat must be a vector of one value")
 		c.expect("the value of a splat", k.Operands()[0].Type(), t.Elem())
