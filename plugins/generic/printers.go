@@ -17,7 +17,7 @@ import (
 var (
 	printLoops           = printingPass("print<loops>", "print the loop nest", (*analysisPrinter).loops)
 	printDomTree         = printingPass("print<domtree>", "print the dominator tree", (*analysisPrinter).domTree)
-	printScalarEvolution = printingPass("print<scalar-evolution>", "print each integer's expression and range, and each loop's count", (*analysisPrinter).scalarEvolution)
+	printScalarEvolution = printingPass("print<scalar-evolution>", "print each integer's and pointer's expression and range, and each loop's count", (*analysisPrinter).scalarEvolution)
 	printLoopStructure   = printingPass("print<loop-structure>", "print each loop's induction variable and bound, or why it has none", (*analysisPrinter).loopStructures)
 )
 
@@ -81,7 +81,7 @@ func (p *analysisPrinter) domTree() {
 func (p *analysisPrinter) scalarEvolution() {
 	p.line("Classifying expressions for: %s", p.Operand(p.f.Addr()))
 	for in := range p.f.Instructions() {
-		if in.Type().IsInt() && in.Op() != ir.ICmp && in.Op() != ir.FCmp {
+		if p.se.Describes(in.Type()) && in.Op() != ir.ICmp && in.Op() != ir.FCmp {
 			e := p.se.Of(in)
 			p.line("  %s\n  -->  %s in %s", p.Instruction(in), p.expr(e), p.se.Range(e))
 		}

@@ -62,8 +62,8 @@ func (a *Analysis) parseExit(l *analysis.Loop, branch *ir.Instruction) (*ExitTes
 		return nil, errors.New("the loop does not end in a conditional exit")
 	}
 	test := ir.AsOp(branch.Condition(), ir.ICmp)
-	if test == nil || !test.Operand(0).Type().IsInt() || test.Operand(0).Type().IsBool() {
-		return nil, errors.New("the exit test is not a comparison of integers")
+	if test == nil || !a.Describes(test.Operand(0).Type()) || test.Operand(0).Type().IsBool() {
+		return nil, errors.New("the exit test is not a comparison of integers or addresses")
 	}
 	p, indVar, bound := test.Predicate(), test.Operand(0), test.Operand(1)
 	if !l.Contains(branch.Succ(0)) {

@@ -44,17 +44,24 @@ func (x *Expander) build(e *Expr) ir.Value {
 	case comparison:
 		return x.b.Cmp(e.pred, x.Expand(e.x), x.Expand(e.y))
 	}
-	if fold.IsWellDefined(e.value) {
-		return e.value
+	if e.value.Type().IsPointer() {
+		return x.b.Cast(ir.PtrToAddr, x.wellDefined(e.value), t) // unlike ptrtoint, it does not let the pointer escape
 	}
-	if x.safe[e.value] == nil {
-		freeze := x.b.Freeze(e.value)
-		if name := ir.NameOf(e.value); name != "" {
+	return x.wellDefined(e.value)
+}
+
+func (x *Expander) wellDefined(v ir.Value) ir.Value {
+	if fold.IsWellDefined(v) {
+		return v
+	}
+	if x.safe[v] == nil {
+		freeze := x.b.Freeze(v)
+		if name := ir.NameOf(v); name != "" {
 			freeze.SetName(name + ".fr")
 		}
-		x.safe[e.value] = freeze
+		x.safe[v] = freeze
 	}
-	return x.safe[e.value]
+	return x.safe[v]
 }
 
 // buildSum adds the positive terms, then the constant, and then subtracts the negative terms.

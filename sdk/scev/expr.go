@@ -1,6 +1,7 @@
 package scev
 
 import (
+	"hash/maphash"
 	"slices"
 
 	"github.com/passhost/passhost/sdk/analysis"
@@ -110,19 +111,18 @@ func (a *Analysis) intern(key exprKey, terms ...term) *Expr {
 
 func (k *exprKey) hash() uint64 {
 	hash := mix(uint64(k.kind)|uint64(k.pred)<<8|uint64(k.constant.Width())<<16, k.constant.Uint64())
-	switch v := k.value.(type) {
-	case *ir.Instruction:
-		return mix(hash, uint64(v.ID()))
-	case *ir.Argument:
-		return mix(hash, uint64(v.ID()))
+	if k.value != nil {
+		return mix(hash, maphash.Comparable(seed, k.value))
 	}
 	return hash
 }
 
+var seed = maphash.MakeSeed()
+
 func mix(hash, word uint64) uint64 { return (hash^hash>>29)*0x9e3779b97f4a7c15 + word }
 
 func (a *Analysis) leaf(k kind, v ir.Value) *Expr {
-	return a.intern(exprKey{kind: k, constant: apint.Zero(v.Type().Width()), value: v})
+	return a.intern(exprKey{kind: k, constant: apint.Zero(a.widthOf(v.Type())), value: v})
 }
 
 // rebuild returns an expression like e, of what change makes of each operand.

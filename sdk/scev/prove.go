@@ -135,7 +135,9 @@ func (f *Facts) computedRange(e *Expr) analysis.Range {
 		if f != f.a.anywhere {
 			return f.a.Range(e)
 		}
-		return analysis.RangeOf(e.value).Intersect(f.a.phiRange(e))
+		if e.value.Type().IsInt() {
+			return analysis.RangeOf(e.value).Intersect(f.a.phiRange(e))
+		}
 	case product:
 		x, y := f.Range(e.x), f.Range(e.y)
 		if greatest, overflow := x.Max(false).UMulOverflow(y.Max(false)); !overflow {

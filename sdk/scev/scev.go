@@ -1,6 +1,6 @@
-// Package scev is scalar evolution: it describes the integers of a function as
-// closed expressions, finds those that change by a fixed step in each iteration
-// of a loop, and counts iterations.
+// Package scev is scalar evolution: it describes the integers and addresses of a
+// function as closed expressions, finds those that change by a fixed step in each
+// iteration of a loop, and counts iterations.
 //
 // Two choices keep it sound. Arithmetic wraps, and expressions carry no nsw or
 // nuw, so what holds for one instruction never leaks to another that computes
@@ -67,7 +67,20 @@ func (a *Analysis) nested(query func()) {
 	}
 }
 
-// Of returns the expression of a scalar integer.
+// Describes reports whether values of type t have expressions: scalar integers do, and pointers that are plain addresses.
+func (a *Analysis) Describes(t *ir.Type) bool {
+	layout := a.module.Layout()
+	return t.IsInt() || t.IsPointer() && !layout.IsNonIntegral(t.AddrSpace()) && layout.PointerWidth(t.AddrSpace()) == a.widthOf(t)
+}
+
+func (a *Analysis) widthOf(t *ir.Type) int {
+	if t.IsPointer() {
+		return a.module.Layout().IndexWidth(t.AddrSpace())
+	}
+	return t.Width()
+}
+
+// Of returns the expression of a value, whose type must be one that the analysis describes. That of a pointer is its address.
 func (a *Analysis) Of(v ir.Value) *Expr {
 	if c, ok := ir.AsInt(v); ok {
 		return a.Constant(c)
@@ -76,7 +89,7 @@ func (a *Analysis) Of(v ir.Value) *Expr {
 	if e != nil {
 		return e
 	}
-	if in, ok := v.(*ir.Instruction); ok && a.dom.Reachable(in.Block()) && in.Type().Width() <= maxWidth {
+	if in, ok := v.(*ir.Instruction); ok && a.dom.Reachable(in.Block()) && a.widthOf(in.Type()) <= maxWidth {
 		a.nested(func() { e = a.describe(in) })
 	}
 	if e == nil || e.size > maxExprSize {
@@ -94,8 +107,10 @@ func (a *Analysis) describe(in *ir.Instruction) *Expr {
 		return a.describeBinary(in)
 	case op == ir.Trunc || op == ir.ZExt || op == ir.SExt:
 		return a.Resize(a.Of(in.Operand(0)), in.Type().Width(), op == ir.SExt)
-	case op == ir.ICmp && in.Operand(0).Type().IsInt():
+	case op == ir.ICmp && a.Describes(in.Operand(0).Type()):
 		return a.Compare(in.Predicate(), a.Of(in.Operand(0)), a.Of(in.Operand(1)))
+	case op == ir.GetElementPtr:
+		return a.describeAddress(in)
 	case op == ir.Select:
 		return a.describeSelect(in)
 	case op == ir.Phi && in.NumIncoming() == 1 && !a.closesLoop(in):
@@ -159,6 +174,19 @@ func (a *Analysis) describeWithConstant(in *ir.Instruction, c apint.Int) *Expr {
 		}
 	}
 	return nil
+}
+
+// describeAddress knows a constant offset and a single index, which is how LLVM's optimizer leaves pointers that step.
+func (a *Analysis) describeAddress(gep *ir.Instruction) *Expr {
+	if offset, ok := ir.GEPOffset(gep.SourceType(), gep.Operands()); ok {
+		return a.Add(a.Of(gep.Pointer()), a.Constant(offset))
+	}
+	stride, fixed := a.module.Layout().AllocSize(gep.SourceType()).Fixed()
+	if !fixed || gep.NumOperands() != 2 {
+		return nil
+	}
+	width := a.widthOf(gep.Type())
+	return a.addMultiple(a.Of(gep.Pointer()), a.Resize(a.Of(gep.Operand(1)), width, true), apint.New(width, stride))
 }
 
 // describeSelect knows the minimum and the maximum.

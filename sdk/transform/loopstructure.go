@@ -79,7 +79,7 @@ func ParseLoopStructure(se *scev.Analysis, l *analysis.Loop, options LoopStructu
 		IndVarIncreasing:  r.IsIncreasing(),
 		IsSignedPredicate: test.Predicate.IsSigned(),
 		ExitCount:         test.Count,
-		ExitCountTy:       test.IndVar.Type(),
+		ExitCountTy:       branch.Type().Module().Int(test.Count.Width()),
 		Conditions:        test.Conditions,
 	}, nil
 }

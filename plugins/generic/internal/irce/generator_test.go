@@ -10,9 +10,10 @@ import (
 // compute, and stop when it returns false, so that they end even if a counter wraps.
 type generator struct {
 	strings.Builder
-	rng   *rand.Rand
-	width int  // of the arguments and the induction variables
-	flags bool // use nsw, nuw and assume, which some arguments make undefined
+	rng      *rand.Rand
+	width    int  // of the arguments and the induction variables
+	pointers bool // compare some values as addresses, which the interpreter cannot
+	flags    bool // use nsw, nuw and assume, which some arguments make undefined
 
 	names      int
 	block      string
@@ -88,6 +89,10 @@ func (g *generator) invariant() string {
 func (g *generator) compare(p string, width int, x, y string) (result string, holds bool) {
 	if holds = g.oneIn(2); !holds {
 		p = inverse[p]
+	}
+	if g.pointers && g.oneIn(6) {
+		address := pick(g, "getelementptr i8, ptr @hash, i%d %s", "getelementptr i32, ptr null, i%d %s")
+		return g.value("icmp %s ptr %s, %s", p, g.value(address, width, x), g.value(address, width, y)), holds
 	}
 	if g.oneIn(2) {
 		p, x, y = swapped.Replace(p), y, x

@@ -27,7 +27,7 @@ func TestEveryI8(t *testing.T) {
 	t.Parallel()
 	const functions = 30
 	for seed := range *rounds {
-		g := &generator{rng: rand.New(rand.NewPCG(uint64(seed), 8)), width: 8}
+		g := &generator{rng: rand.New(rand.NewPCG(uint64(seed), 8)), width: 8, pointers: true}
 		var calls strings.Builder
 		for i := range functions {
 			g.function(fmt.Sprint("f", i), 2)
