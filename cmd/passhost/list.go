@@ -13,7 +13,7 @@ import (
 )
 
 func printConfig(ctx context.Context, args []string) error {
-	f := newFlags("Usage: passhost config [flags]")
+	f := newFlags("Usage: passhost config [flags]\n\nPrints the settings in force, and where each value came from.")
 	if err := f.parseAlone(args); err != nil {
 		return err
 	}
@@ -26,7 +26,7 @@ func printConfig(ctx context.Context, args []string) error {
 }
 
 func listPasses(ctx context.Context, args []string) error {
-	f := newFlags("Usage: passhost passes [flags]")
+	f := newFlags("Usage: passhost passes [flags]\n\nLists the passes, with their plugins and options.")
 	if err := f.parseAlone(args); err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func (f *flags) addPluginFlags() {
 
 // listPlugins starts every third-party plugin, and lists those that load even if others do not.
 func listPlugins(ctx context.Context, args []string) error {
-	f := newFlags("Usage: passhost plugins [flags]")
+	f := newFlags("Usage: passhost plugins [flags]\n\nStarts each plugin, and lists its sandbox state and what it offers.")
 	if err := f.parseAlone(args); err != nil {
 		return err
 	}
