@@ -3,6 +3,7 @@ package irce
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -177,7 +178,7 @@ func (g *generator) loop(nested bool) string {
 	}
 	if nested {
 		outside := g.invariants
-		g.invariants = append(outside[:len(outside):len(outside)], iv, iv, other)
+		g.invariants = append(slices.Clip(outside), iv, iv, other)
 		g.tick(g.loop(false), w)
 		g.invariants = outside
 	}

@@ -3,6 +3,7 @@ package irce
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/passhost/passhost/sdk/apint"
 	"github.com/passhost/passhost/sdk/fold"
@@ -24,7 +25,7 @@ var errUndefined = errors.New("undefined behaviour")
 
 // run returns what the function passes to @tick.
 func (m *interpreter) run(args []ir.Value) ([]ir.Value, error) {
-	m.values, m.ticks = append(args[:len(args):len(args)], make([]ir.Value, m.f.NumValueIDs())...), nil
+	m.values, m.ticks = slices.Concat(args, make([]ir.Value, m.f.NumValueIDs())), nil
 	var from *ir.Block
 	for b := m.f.Entry(); b != nil; {
 		var entries []ir.Value
