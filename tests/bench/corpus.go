@@ -32,6 +32,8 @@ var recipes = map[string]recipe{
 	"stb-O2-g.ll":     clang("stb.c", "-O2", "-g"),
 	"json-O1-g.ll":    clang("json.cpp", "-O1", "-g"),
 	"words-O2-g.ll":   rustc("words.rs", "-O", "-g"),
+	"words-O0-g.ll":   rustc("words.rs", "-g"),
+	"eigen-O0-g.ll":   clang("eigen.cpp", "-I/usr/include/eigen3", "-O0", "-Xclang", "-disable-O0-optnone", "-g"),
 	"stb-rv64gc.ll":   riscvIR("stb.c", "rv64gc"),
 	"stb-rv64gcv.ll":  riscvIR("stb.c", "rv64gcv_zba_zbb"),
 	"stb-rv64gc.mir":  riscvMIR("stb.c", "rv64gc"),

@@ -9,7 +9,9 @@ type job struct {
 }
 
 var (
-	large = []string{"postgres.ll", "libclc.ll", "stb-O0-g.ll", "stb-O2-g.ll", "json-O1-g.ll", "words-O2-g.ll"}
+	large = []string{
+		"postgres.ll", "libclc.ll", "stb-O0-g.ll", "stb-O2-g.ll", "json-O1-g.ll", "eigen-O0-g.ll", "words-O0-g.ll", "words-O2-g.ll",
+	}
 	small = []string{"kernels-O2.ll"}
 
 	printCosts = []string{"-passes=print<cost-model>", "-disable-output"}
