@@ -32,6 +32,7 @@ func (d *decoder) module(b bitstream.Block) {
 		}
 	}
 	d.settleTarget()
+	d.addGlobals()
 
 	for i := range d.globals {
 		record := &d.globals[i]
@@ -49,6 +50,18 @@ func (d *decoder) module(b bitstream.Block) {
 	if len(d.bodies) < len(functions) {
 		d.at = functions[len(d.bodies)].Start
 		d.fail("a function body belongs to no definition")
+	}
+}
+
+func (d *decoder) addGlobals() {
+	globals := make([]*ir.Global, len(d.globals))
+	for i, record := range d.globals {
+		globals[i] = record.global
+	}
+	if i := d.mod.AddGlobals(globals); i >= 0 {
+		name := globals[i].Name()
+		d.at = d.globals[i].at
+		d.fail("redefinition of global '@%s'", name[:strings.LastIndexByte(name, '.')]) // without its new suffix
 	}
 }
 
@@ -175,17 +188,14 @@ func (d *decoder) global(kind ir.GlobalKind) {
 	}
 	head.DSOLocal = head.DSOLocal || head.ImpliesDSOLocal()
 
-	g := d.mod.AddGlobal(kind, name, nil, head.addrSpace)
-	if g.Name() != name {
-		d.fail("redefinition of global '@%s'", name)
-	}
+	g := d.mod.NewGlobal(kind, name, head.addrSpace)
 	g.Properties, head.global = head.Properties, g
 	if head.defines {
 		d.spend(len(g.ValueType.Params()))
 		g.SetBody(unread)
 	}
-	d.globals = append(d.globals, head.globalRecord)
-	d.constants = append(d.constants, constantSlot{value: g.Addr()})
+	d.globals = appendDoubling(d.globals, head.globalRecord)
+	d.constants = appendDoubling(d.constants, constantSlot{value: g.Addr()})
 }
 
 func (d *decoder) property(g *globalHead, p property) {

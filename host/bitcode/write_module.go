@@ -161,10 +161,18 @@ func (e *encoder) moduleRecords() []byte {
 
 	var t globalTables
 	isNew := func(table *nameTable, name string) bool {
+		if name == "" {
+			return false
+		}
 		before := len(table.names)
 		table.add(name)
 		return len(table.names) > before
 	}
+	size := 0
+	for _, g := range m.Globals() {
+		size += len(g.Name()) + len(g.Comdat.Name)
+	}
+	t.names = make([]byte, 0, size)
 	t.sections.add("")
 	t.collectors.add("")
 	t.comdats.add("")

@@ -2,6 +2,7 @@ package asm
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/passhost/passhost/sdk/ir"
 )
@@ -9,15 +10,12 @@ import (
 // A globalDef is the declaration or definition of a global, as it goes through the steps of reading. Its head is all
 // that refers to no global and no node, and ends with what is needed to make the global. The tail is the rest.
 type globalDef struct {
-	kind      ir.GlobalKind // zero if the head is faulty
-	name      symbol
-	namePos   int
-	addrSpace uint32
-	props     ir.Properties
-	params    []localName // of a function definition
-	defines   bool        // there is a body or an initializer
+	name    symbol
+	namePos int
+	params  []localName // of a function definition
+	defines bool        // there is a body or an initializer
 
-	global           *ir.Global
+	global           *ir.Global // nil if the head is faulty
 	tailPos, bodyPos int
 	body             *ir.Body
 }
@@ -47,26 +45,35 @@ func (r *reader) readHeads() {
 	})
 
 	var numbers numbering
+	globals := make([]*ir.Global, 0, len(r.globals))
 	for i := range r.globals {
 		def := &r.globals[i]
-		if def.kind == 0 {
+		if def.global == nil {
 			continue
 		}
 		name, ok := numbers.assign(def.name)
 		if !ok {
 			r.report(fault{faultSyntax, def.namePos, fmt.Sprintf("expected the number @%d or a greater one", numbers.next)})
+			def.global = nil
 			continue
-		}
-		def.global = r.mod.AddGlobal(def.kind, name.name, nil, def.addrSpace)
-		def.global.Properties = def.props
-		if def.defines && def.kind == ir.GlobalFunction {
-			def.global.SetBody(unread)
 		}
 		if name.name == "" {
 			r.unnamed[name.id] = def.global
-		} else if def.global.Name() != name.name {
-			r.report(fault{faultSyntax, def.namePos, "redefinition of global '" + r.spellingAt(def.namePos) + "'"})
 		}
+		globals = append(globals, def.global)
+	}
+	if i := r.mod.AddGlobals(globals); i >= 0 {
+		pos := r.globals[slices.IndexFunc(r.globals, func(def globalDef) bool { return def.global == globals[i] })].namePos
+		r.report(fault{faultSyntax, pos, "redefinition of global '" + r.spellingAt(pos) + "'"})
+	}
+}
+
+// endHead makes the global, once all of its head has been read.
+func (p *parser) endHead(def *globalDef, kind ir.GlobalKind, addrSpace uint32, props *ir.Properties) {
+	def.global = p.mod.NewGlobal(kind, def.name.name, addrSpace)
+	def.global.Properties = *props
+	if def.defines && kind == ir.GlobalFunction {
+		def.global.SetBody(unread)
 	}
 }
 
@@ -96,7 +103,7 @@ func (p *parser) linkage(props *ir.Properties) (written bool) {
 
 // variableHead reads the head of a variable, an alias or an ifunc.
 func (p *parser) variableHead(def *globalDef) {
-	props := &def.props
+	props := new(ir.Properties)
 	p.globalName(def)
 	p.expect('=')
 	written := p.linkage(props)
@@ -112,30 +119,31 @@ func (p *parser) variableHead(def *globalDef) {
 
 	switch {
 	case p.acceptWord("alias"):
-		p.aliasHead(def, ir.GlobalAlias)
+		p.aliasHead(def, ir.GlobalAlias, props)
 	case p.acceptWord("ifunc"):
-		p.aliasHead(def, ir.GlobalIFunc)
+		p.aliasHead(def, ir.GlobalIFunc, props)
 	default:
-		def.addrSpace = p.addrSpace(0)
+		addrSpace := p.addrSpace(0)
 		props.ExternallyInitialized = p.acceptWord("externally_initialized")
 		if props.IsConstant = p.acceptWord("constant"); !props.IsConstant && !p.acceptWord("global") {
 			p.expected("'global' or 'constant'")
 		}
 		props.ValueType = p.typ()
-		def.kind, def.tailPos = ir.GlobalVariable, p.pos
+		def.tailPos = p.pos
+		p.endHead(def, ir.GlobalVariable, addrSpace, props)
 	}
 }
 
 // aliasHead skims the aliasee, whose address space the alias shares.
-func (p *parser) aliasHead(def *globalDef, kind ir.GlobalKind) {
-	def.props.ValueType = p.typ()
+func (p *parser) aliasHead(def *globalDef, kind ir.GlobalKind, props *ir.Properties) {
+	props.ValueType = p.typ()
 	p.expect(',')
 	def.tailPos, p.skimming = p.pos, true
 	t := p.aliasee().Type()
 	if p.skimming = false; !t.IsPointer() {
 		p.failAt(def.tailPos, "an alias or ifunc must have pointer type")
 	}
-	def.kind, def.addrSpace = kind, t.AddrSpace()
+	p.endHead(def, kind, t.AddrSpace(), props)
 }
 
 func (p *parser) aliasee() *ir.Constant {
@@ -146,7 +154,7 @@ func (p *parser) aliasee() *ir.Constant {
 }
 
 func (p *parser) functionHead(def *globalDef) {
-	props := &def.props
+	props := new(ir.Properties)
 	def.defines = p.text == "define"
 	p.next()
 	if !def.defines {
@@ -173,13 +181,14 @@ func (p *parser) functionHead(def *globalDef) {
 	}
 
 	props.UnnamedAddr, _ = acceptOneOf(p, ir.LookupUnnamedAddr)
-	def.addrSpace = p.addrSpace(p.layout.ProgramAddrSpace())
+	addrSpace := p.addrSpace(p.layout.ProgramAddrSpace())
 	attrs := p.functionAttrs()
 	if align, ok := attrs.Get(ir.AttrAlign); ok {
 		props.Align, attrs = align.Int, p.mod.AttrSet(attrs.Without(ir.AttrAlign)...)
 	}
 	props.Attrs = p.mod.AttrList(attrs, resultAttrs, p.paramAttrs...)
-	def.kind, def.tailPos = ir.GlobalFunction, p.pos
+	def.tailPos = p.pos
+	p.endHead(def, ir.GlobalFunction, addrSpace, props)
 }
 
 func (p *parser) globalTail(def *globalDef) {
@@ -192,7 +201,7 @@ func (p *parser) globalTail(def *globalDef) {
 		return
 	}
 	p.seek(def.tailPos)
-	if def.kind != ir.GlobalVariable {
+	if g.Kind() != ir.GlobalVariable {
 		g.Init = p.aliasee()
 	} else if def.defines {
 		g.Init = p.constant(g.ValueType)
@@ -201,15 +210,15 @@ func (p *parser) globalTail(def *globalDef) {
 		switch {
 		case p.acceptWord("partition"):
 			g.Partition = p.stringLiteral()
-		case p.tok == tokMetadataName && def.kind != ir.GlobalAlias:
+		case p.tok == tokMetadataName && g.Kind() != ir.GlobalAlias:
 			g.Attachments = append(g.Attachments, p.attachment())
-		case def.kind != ir.GlobalVariable:
+		case g.Kind() != ir.GlobalVariable:
 			p.expected("'partition'")
 		default:
 			p.variableProperty(g)
 		}
 	}
-	if def.kind == ir.GlobalVariable {
+	if g.Kind() == ir.GlobalVariable {
 		g.Attrs = p.mod.AttrList(p.functionAttrs(), nil)
 	}
 	p.expectEnd()

@@ -133,7 +133,7 @@ func (d *decoder) entity(tag recordTag) Entity {
 		return d.stub()
 	case recordGlobal:
 		d.addsGlobals = true
-		return d.mod.newGlobal(GlobalKind(d.word()), d.word())
+		return d.mod.NewGlobal(GlobalKind(d.word()), "", d.word())
 	case recordAddress:
 		return required[*Global](d).addr
 	case recordDeclaration:
@@ -146,7 +146,7 @@ func (d *decoder) declaration() *Global {
 	signature, attrs, name := required[*Type](d), optional[*AttrList](d), d.string()
 	d.check(name != "", "a declared function has no name")
 	if verify := d.link.VerifyDeclaration; verify != nil && d.mod.Global(name) == nil && d.mod.pendingDeclaration(name) == nil {
-		trial := d.mod.newGlobal(GlobalFunction, 0)
+		trial := d.mod.NewGlobal(GlobalFunction, "", 0)
 		trial.name, trial.ValueType, trial.Attrs = name, signature, attrs
 		if err := verify(trial); err != nil {
 			panic(malformed(err.Error()))

@@ -62,13 +62,15 @@ type Properties struct {
 	Prefix, Prologue, Personality *Constant
 }
 
-func (m *Module) newGlobal(kind GlobalKind, addrSpace uint32) *Global {
+// NewGlobal returns a global that is not in m until [Module.AddGlobals] adds it. It is for a reader, whose workers
+// may call it at once; a pass calls [Module.AddGlobal].
+func (m *Module) NewGlobal(kind GlobalKind, name string, addrSpace uint32) *Global {
 	both := &struct {
 		Global
 		address Constant
 	}{}
 	g, addr := &both.Global, &both.address
-	g.serial, g.kind, g.mod, g.addr = m.nextSerial(), kind, m, addr
+	g.serial, g.kind, g.name, g.mod, g.addr = m.nextSerial(), kind, name, m, addr
 	addr.serial, addr.kind, addr.typ, addr.global = m.nextSerial(), GlobalConst, m.Pointer(addrSpace), g
 	return g
 }

@@ -115,11 +115,32 @@ func (m *Module) Flag(name string) *Metadata {
 
 // AddGlobal appends a global with default properties. A name that is taken gets a numeric suffix.
 func (m *Module) AddGlobal(kind GlobalKind, name string, valueType *Type, addrSpace uint32) *Global {
-	g := m.newGlobal(kind, addrSpace)
-	g.ValueType, g.listed = valueType, true
-	g.SetName(name)
-	m.globals = append(m.globals, g)
+	g := m.NewGlobal(kind, name, addrSpace)
+	g.ValueType = valueType
+	m.add(g)
 	return g
+}
+
+// AddGlobals appends globals from [Module.NewGlobal]. A name that is taken gets a numeric suffix. It returns the
+// index of the first global that this happened to, or -1.
+func (m *Module) AddGlobals(globals []*Global) (firstRenamed int) {
+	if len(m.byName) == 0 {
+		m.byName = make(map[string]*Global, len(globals))
+	}
+	m.globals, firstRenamed = slices.Grow(m.globals, len(globals)), -1
+	for i, g := range globals {
+		name := g.name
+		if m.add(g); g.name != name && firstRenamed < 0 {
+			firstRenamed = i
+		}
+	}
+	return firstRenamed
+}
+
+func (m *Module) add(g *Global) {
+	m.mustBeEditable()
+	m.claimName(g)
+	g.listed, m.globals = true, append(m.globals, g)
 }
 
 // SetName renames g. A name that is taken gets a numeric suffix.
@@ -131,6 +152,11 @@ func (g *Global) SetName(name string) {
 	}
 	g.name = name
 	g.intrinsic.Store(nil)
+	m.claimName(g)
+}
+
+func (m *Module) claimName(g *Global) {
+	name := g.name
 	if name == "" {
 		return
 	}
@@ -173,8 +199,8 @@ func (m *Module) Declare(name string, signature *Type, attrs *AttrList) *Global 
 	defer m.pendingMu.Unlock()
 	g := m.pending[name]
 	if g == nil {
-		g = m.newGlobal(GlobalFunction, 0)
-		g.name, g.ValueType, g.Attrs = name, signature, attrs
+		g = m.NewGlobal(GlobalFunction, name, 0)
+		g.ValueType, g.Attrs = signature, attrs
 		m.pending[name] = g
 	}
 	return g
