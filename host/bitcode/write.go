@@ -27,8 +27,9 @@ type writer struct {
 // An encoder is one worker of a writer.
 type encoder struct {
 	*writer
-	out *bitstream.Writer
-	ops []uint64 // of the record being made
+	out    *bitstream.Writer
+	ops    []uint64 // of the record being made
+	blocks blockIndexes
 
 	functionState
 }
@@ -39,43 +40,92 @@ func Write(out io.Writer, m *ir.Module) error {
 	w.kinds.add(ir.FixedAttachments()...)
 	w.syncScopes.add("singlethread", "")
 	w.crew.hire = func() *encoder {
-		e := &encoder{writer: w}
+		e := &encoder{writer: w, blocks: blockIndexes{}}
 		e.code, e.attachedOut, e.local = w.newStream(), w.newStream(), w.newStream()
 		return e
 	}
 	w.addressUsers = w.findAddressUsers()
-	nodes, bodies, err := w.pieces()
+	pieces, err := w.pieces()
 	if err != nil {
 		return err
 	}
 	e := w.crew.first()
 	e.out = w.newStream()
-	e.file(nodes, bodies)
+	e.file(pieces)
 	_, err = out.Write(e.out.Bytes())
 	return err
 }
 
-// pieces encodes the metadata and the bodies. The few bodies that use a name which the module's tables lack, such as a
-// bundle's tag, are encoded again once all of those are known.
-func (w *writer) pieces() ([]nodePiece, []bodyPiece, error) {
-	bodyRuns := batches(slices.Collect(w.mod.Definitions()), func(g *ir.Global) int { return len(g.Body().Words) }, wordBatch)
-	nodeRuns := slices.Collect(slices.Chunk(slices.Concat(w.values, w.distinct, w.uniqued), metadataBatch))
-	nodes, bodies := make([]nodePiece, len(nodeRuns)), make([]bodyPiece, len(bodyRuns))
-	encodeBodies := func(e *encoder, i int) error { return e.functionBlocks(bodyRuns[i], &bodies[bodyRuns[i].index]) }
+// filePieces are the long parts of a file, which are encoded side by side.
+type filePieces struct {
+	globals   *bitstream.Writer // the records of the module block
+	names     []byte            // the string table
+	strings   []byte            // see [writer.stringBlob]
+	split     int
+	constants []*bitstream.Writer
+	nodes     []nodePiece
+	bodies    []bodyPiece
+}
 
-	err := w.crew.run(len(bodies)+len(nodes), func(e *encoder, i int) error {
-		if i < len(bodies) {
+// pieces encodes them. The few bodies that use a name which the module's tables lack, such as a bundle's tag, are
+// encoded again once all of those are known.
+func (w *writer) pieces() (*filePieces, error) {
+	bodyRuns := batches(slices.Collect(w.mod.Definitions()), func(g *ir.Global) int { return len(g.Body().Words) }, wordBatch)
+	constantRuns := batches(w.constants, constantBits, constantBatch)
+	nodeRuns := slices.Collect(slices.Chunk(slices.Concat(w.values, w.distinct, w.uniqued), metadataBatch))
+	p := &filePieces{
+		constants: make([]*bitstream.Writer, len(constantRuns)),
+		nodes:     make([]nodePiece, len(nodeRuns)),
+		bodies:    make([]bodyPiece, len(bodyRuns)),
+	}
+	encodeBodies := func(e *encoder, i int) error { return e.functionBlocks(bodyRuns[i], &p.bodies[bodyRuns[i].index]) }
+
+	jobs := []func(*encoder){
+		func(e *encoder) { p.globals, p.names = e.moduleRecords() },
+		func(*encoder) { p.strings, p.split = w.stringBlob() },
+	}
+	for _, run := range constantRuns {
+		jobs = append(jobs, func(e *encoder) { p.constants[run.index] = e.constantRecords(run) })
+	}
+	for i, run := range nodeRuns {
+		jobs = append(jobs, func(e *encoder) { p.nodes[i] = e.nodeRecords(run) })
+	}
+	err := w.crew.run(len(bodyRuns)+len(jobs), func(e *encoder, i int) error {
+		if i < len(bodyRuns) {
 			return encodeBodies(e, i)
 		}
-		nodes[i-len(bodies)] = e.nodeRecords(nodeRuns[i-len(bodies)])
+		jobs[i-len(bodyRuns)](e)
 		return nil
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	w.addNames(bodies)
-	bodyRuns = slices.DeleteFunc(bodyRuns, func(run batch[*ir.Global]) bool { return bodies[run.index].novel.isEmpty() })
-	return nodes, bodies, w.crew.run(len(bodyRuns), encodeBodies)
+	w.addNames(p.bodies)
+	bodyRuns = slices.DeleteFunc(bodyRuns, func(run batch[*ir.Global]) bool { return p.bodies[run.index].novel.isEmpty() })
+	return p, w.crew.run(len(bodyRuns), encodeBodies)
+}
+
+// bits returns the size of all the pieces.
+func (p *filePieces) bits() uint64 {
+	size := p.globals.Len() + 8*uint64(len(p.names)+len(p.strings))
+	for _, piece := range p.constants {
+		size += piece.Len()
+	}
+	for _, piece := range p.nodes {
+		size += piece.records.Len()
+	}
+	for _, piece := range p.bodies {
+		size += piece.blocks.Len()
+	}
+	return size
+}
+
+// startPiece directs e to a new piece of a block, and returns it. The size, in bits, is a guess.
+func (e *encoder) startPiece(block uint64, size int) *bitstream.Writer {
+	e.out = e.newStream()
+	e.out.StartPiece(block)
+	e.out.Grow(uint64(size))
+	return e.out
 }
 
 func (w *writer) newStream() *bitstream.Writer { return bitstream.NewWriter(w.info) }
@@ -129,21 +179,9 @@ func (e *encoder) emitText(code uint64, text string) {
 	e.emit(code)
 }
 
-func (e *encoder) file(nodes []nodePiece, bodies []bodyPiece) {
-	size := uint64(0)
-	for _, piece := range nodes {
-		size += piece.records.Len()
-	}
-	for _, piece := range bodies {
-		size += piece.blocks.Len()
-	}
-	for _, c := range e.constants {
-		if c.Kind() == ir.BytesConst || c.Kind() == ir.DataConst {
-			size += 12 * uint64(len(c.Bytes())) // the most that chunks of six bits make of a byte
-		}
-	}
-	const bitsPerItem = 128 // a guess for the tables
-	e.out.Grow(size + bitsPerItem*uint64(len(e.constants)+4*e.globals+4*len(e.strings)+e.numMetadata()/4))
+func (e *encoder) file(p *filePieces) {
+	const bitsPerEntry, bitsPerIndex, smallTables = 512, 18, 1 << 16 // guesses
+	e.out.Grow(p.bits() + uint64(bitsPerEntry*(len(e.types)+len(e.groups))+bitsPerIndex*e.numMetadata()+smallTables))
 
 	e.out.Fixed(uint64(binary.LittleEndian.Uint32([]byte(magic))), 32)
 	e.out.Begin(blockIdentification)
@@ -156,20 +194,24 @@ func (e *encoder) file(nodes []nodePiece, bodies []bodyPiece) {
 	e.out.WriteInfo()
 	e.typeTable()
 	e.attrTables()
-	names := e.moduleRecords()
-	e.constantTable()
+	e.out.Append(p.globals)
+	e.out.Begin(blockConstants)
+	for _, piece := range p.constants {
+		e.out.Append(piece)
+	}
+	e.out.End()
 	e.kindTable()
-	e.metadataTable(nodes)
+	e.metadataTable(p)
 	e.stringList(blockBundleTags, e.bundleTags.names)
 	e.stringList(blockSyncScopes, e.syncScopes.names)
-	for _, piece := range bodies {
+	for _, piece := range p.bodies {
 		e.out.Append(piece.blocks)
 	}
 	e.out.End()
 
 	e.out.Begin(blockStringTable)
 	e.out.Define(bitstream.Abbrev{{Value: listedString}, {Encoding: bitstream.Blob}})
-	e.out.BlobRecord(listedString, names)
+	e.out.BlobRecord(listedString, p.names)
 	e.out.End()
 }
 

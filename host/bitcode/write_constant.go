@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/apint"
 	"github.com/passhost/passhost/sdk/ir"
 )
@@ -42,11 +43,16 @@ func partsOf(c *ir.Constant) []*ir.Constant {
 	return parts
 }
 
-func (e *encoder) constantTable() {
-	e.out.Begin(blockConstants)
+// constantBatch is about how many bits of constants a worker encodes at a time.
+const constantBatch = 256 << 10
+
+// constantBits guesses at the size of the record of c. Chunks of six bits make at most twelve of a byte.
+func constantBits(c *ir.Constant) int { return 64 + 12*len(c.Bytes()) + 24*len(c.Operands()) }
+
+func (e *encoder) constantRecords(run batch[*ir.Constant]) *bitstream.Writer {
+	piece := e.startPiece(blockConstants, run.weight)
 	var current *ir.Type
-	blocks := blockIndexes{}
-	for _, c := range e.constants {
+	for _, c := range run.items {
 		if c.Type() != current {
 			current = c.Type()
 			e.out.Record(constSetType, e.typeID(current))
@@ -54,10 +60,10 @@ func (e *encoder) constantTable() {
 		if c.Kind() == ir.BytesConst {
 			e.out.TextRecord(stringRecord(c.Bytes()))
 		} else {
-			e.emit(e.constantRecord(c, blocks))
+			e.emit(e.constantRecord(c))
 		}
 	}
-	e.out.End()
+	return piece
 }
 
 // stringRecord returns the code and the characters of the record of an array of bytes.
@@ -82,7 +88,7 @@ func (e *encoder) putTypedParts(parts ...*ir.Constant) {
 }
 
 // constantRecord puts the operands of a constant's record, and returns its code.
-func (e *encoder) constantRecord(c *ir.Constant, blocks blockIndexes) uint64 {
+func (e *encoder) constantRecord(c *ir.Constant) uint64 {
 	switch parts := partsOf(c); c.Kind() {
 	case ir.IntConst, ir.FloatConst:
 		return e.numberRecord(c)
@@ -99,7 +105,7 @@ func (e *encoder) constantRecord(c *ir.Constant, blocks blockIndexes) uint64 {
 		return e.expressionRecord(c.Expr())
 	case ir.BlockAddressConst:
 		e.putTypedParts(parts...)
-		e.put(blocks.of(c))
+		e.put(e.blocks.of(c))
 		return constBlockAddress
 	case ir.DSOEquivalentConst:
 		e.putTypedParts(parts...)

@@ -43,10 +43,7 @@ const wordBatch = 16 << 10
 
 func (e *encoder) functionBlocks(run batch[*ir.Global], piece *bodyPiece) error {
 	const bitsPerWord = 12 // a guess
-	e.out, e.novel = e.newStream(), &piece.novel
-	e.out.StartPiece(blockModule)
-	e.out.Grow(bitsPerWord * uint64(run.weight))
-	piece.blocks = e.out
+	piece.blocks, e.novel = e.startPiece(blockModule, bitsPerWord*run.weight), &piece.novel
 	for _, g := range run.items {
 		if e.functionBlock(g); e.err != nil {
 			return fmt.Errorf("cannot write @%s as bitcode: %w", g.Name(), e.err)

@@ -17,10 +17,7 @@ type nodePiece struct {
 
 func (e *encoder) nodeRecords(run []*ir.Metadata) nodePiece {
 	const bitsPerNode = 128 // a guess
-	e.out = e.newStream()
-	e.out.StartPiece(blockMetadata)
-	e.out.Grow(bitsPerNode * uint64(len(run)))
-	piece := nodePiece{e.out, make([]uint64, len(run))}
+	piece := nodePiece{e.startPiece(blockMetadata, bitsPerNode*len(run)), make([]uint64, len(run))}
 	for i, md := range run {
 		start := e.out.Len()
 		e.emit(e.metadataRecord(md))
@@ -38,10 +35,12 @@ func (e *encoder) kindTable() {
 	e.out.End()
 }
 
-func (e *encoder) metadataTable(nodes []nodePiece) {
+func (e *encoder) metadataTable(p *filePieces) {
 	e.out.Begin(blockMetadata)
-	e.metadataStrings()
-	e.indexedNodes(nodes)
+	if len(e.strings) > 0 {
+		e.out.BlobRecord(mdStrings, p.strings, uint64(len(e.strings)), uint64(p.split))
+	}
+	e.indexedNodes(p.nodes)
 	for _, named := range e.mod.NamedMetadata {
 		e.emitText(mdName, named.Name)
 		for _, node := range named.Nodes {
@@ -61,21 +60,19 @@ func (e *encoder) metadataTable(nodes []nodePiece) {
 	e.out.End()
 }
 
-func (e *encoder) metadataStrings() {
-	if len(e.strings) == 0 {
-		return
-	}
-	lengths, total := e.newStream(), 0
-	for _, md := range e.strings {
+// stringBlob returns the lengths of the metadata strings and then, from split on, their characters.
+func (w *writer) stringBlob() (blob []byte, split int) {
+	lengths, total := w.newStream(), 0
+	for _, md := range w.strings {
 		lengths.VBR(uint64(len(md.Text())), 6)
 		total += len(md.Text())
 	}
-	blob := slices.Grow(lengths.Bytes(), total)
-	split := len(blob)
-	for _, md := range e.strings {
+	blob = slices.Grow(lengths.Bytes(), total)
+	split = len(blob)
+	for _, md := range w.strings {
 		blob = append(blob, md.Text()...)
 	}
-	e.out.BlobRecord(mdStrings, blob, uint64(len(e.strings)), uint64(split))
+	return blob, split
 }
 
 // indexedNodes writes the records with an index of them, by which a reader can load them lazily or in parallel.

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/apint"
 	"github.com/passhost/passhost/sdk/ir"
 )
@@ -151,9 +152,10 @@ type globalTables struct {
 	names                         []byte    // the string table
 }
 
-// moduleRecords writes the records of the module block itself, and returns the string table.
-func (e *encoder) moduleRecords() []byte {
-	m := e.mod
+// moduleRecords returns the records of the module block itself, and the string table.
+func (e *encoder) moduleRecords() (records *bitstream.Writer, names []byte) {
+	const bitsPerGlobal = 200 // a guess
+	m, records := e.mod, e.startPiece(blockModule, bitsPerGlobal*e.globals)
 	e.emitText(moduleTriple, m.Triple)
 	e.emitText(moduleDataLayout, m.DataLayout)
 	e.emitText(moduleAsm, m.Asm)
@@ -168,15 +170,12 @@ func (e *encoder) moduleRecords() []byte {
 		table.add(name)
 		return len(table.names) > before
 	}
-	size := 0
-	for _, g := range m.Globals() {
-		size += len(g.Name()) + len(g.Comdat.Name)
-	}
-	t.names = make([]byte, 0, size)
 	t.sections.add("")
 	t.collectors.add("")
 	t.comdats.add("")
+	size := 0
 	for _, g := range m.Globals() {
+		size += len(g.Name())
 		if isNew(&t.sections, g.Section) {
 			e.emitText(moduleSection, g.Section)
 		}
@@ -189,6 +188,7 @@ func (e *encoder) moduleRecords() []byte {
 			e.emit(moduleComdat)
 		}
 	}
+	t.names = slices.Grow(t.names, size)
 	for _, g := range m.Globals() {
 		layout := &globalLayouts[g.Kind()]
 		e.putName(&t, g.Name())
@@ -202,12 +202,12 @@ func (e *encoder) moduleRecords() []byte {
 		}
 		e.emit(layout.code)
 	}
-	return t.names
+	return records, t.names
 }
 
 func (e *encoder) putName(t *globalTables, name string) {
 	e.put(bitIf(name != "", uint64(len(t.names))), uint64(len(name)))
-	t.names = append(t.names, name...)
+	t.names = appendDoubling(t.names, []byte(name)...)
 }
 
 func (e *encoder) property(g *ir.Global, p property, t *globalTables) uint64 {

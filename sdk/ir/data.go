@@ -58,8 +58,13 @@ func (s *constantSpec) fillsDataArray() bool {
 	return len(s.text)%size == 0 && uint64(len(s.text)/size) == s.typ.Len()
 }
 
-// Bytes returns the contents of a [BytesConst], or the little-endian elements of a [DataConst].
-func (c *Constant) Bytes() string { return c.text }
+// Bytes returns the contents of a [BytesConst], or the little-endian elements of a [DataConst], and otherwise "".
+func (c *Constant) Bytes() string {
+	if c.kind != BytesConst && c.kind != DataConst {
+		return ""
+	}
+	return c.text
+}
 
 // Data yields the bits of each element of a [DataConst] or a [BytesConst].
 func (c *Constant) Data() iter.Seq[uint64] {
