@@ -1,6 +1,7 @@
 package bitcode
 
 import (
+	"bufio"
 	"encoding/binary"
 	"io"
 	"slices"
@@ -52,8 +53,11 @@ func Write(out io.Writer, m *ir.Module) error {
 	e := w.crew.first()
 	e.out = w.newStream()
 	e.file(pieces)
-	_, err = out.Write(e.out.Bytes())
-	return err
+	buffered := bufio.NewWriterSize(out, 64<<10)
+	for _, segment := range e.out.Segments() {
+		_, _ = buffered.Write(segment) // Flush returns the error
+	}
+	return buffered.Flush()
 }
 
 // filePieces are the long parts of a file, which are encoded side by side.
@@ -105,17 +109,14 @@ func (w *writer) pieces() (*filePieces, error) {
 	return p, w.crew.run(len(bodyRuns), encodeBodies)
 }
 
-// bits returns the size of all the pieces.
-func (p *filePieces) bits() uint64 {
-	size := p.globals.Len() + 8*uint64(len(p.names)+len(p.strings))
+// copiedBits returns the size of the pieces that do not start on a word boundary, and so have to be copied.
+func (p *filePieces) copiedBits() uint64 {
+	size := p.globals.Len()
 	for _, piece := range p.constants {
 		size += piece.Len()
 	}
 	for _, piece := range p.nodes {
 		size += piece.records.Len()
-	}
-	for _, piece := range p.bodies {
-		size += piece.blocks.Len()
 	}
 	return size
 }
@@ -181,7 +182,7 @@ func (e *encoder) emitText(code uint64, text string) {
 
 func (e *encoder) file(p *filePieces) {
 	const bitsPerEntry, bitsPerIndex, smallTables = 512, 18, 1 << 16 // guesses
-	e.out.Grow(p.bits() + uint64(bitsPerEntry*(len(e.types)+len(e.groups))+bitsPerIndex*e.numMetadata()+smallTables))
+	e.out.Grow(p.copiedBits() + uint64(bitsPerEntry*(len(e.types)+len(e.groups))+bitsPerIndex*e.numMetadata()+smallTables))
 
 	e.out.Fixed(uint64(binary.LittleEndian.Uint32([]byte(magic))), 32)
 	e.out.Begin(blockIdentification)
@@ -205,7 +206,7 @@ func (e *encoder) file(p *filePieces) {
 	e.stringList(blockBundleTags, e.bundleTags.names)
 	e.stringList(blockSyncScopes, e.syncScopes.names)
 	for _, piece := range p.bodies {
-		e.out.Append(piece.blocks)
+		e.out.Link(piece.blocks.Bytes())
 	}
 	e.out.End()
 

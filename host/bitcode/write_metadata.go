@@ -16,8 +16,12 @@ type nodePiece struct {
 }
 
 func (e *encoder) nodeRecords(run []*ir.Metadata) nodePiece {
-	const bitsPerNode = 128 // a guess
-	piece := nodePiece{e.startPiece(blockMetadata, bitsPerNode*len(run)), make([]uint64, len(run))}
+	const bitsPerField = 14 // a guess
+	fields := 0
+	for _, md := range run {
+		fields += 2 + len(md.Operands()) + len(md.Numbers())
+	}
+	piece := nodePiece{e.startPiece(blockMetadata, bitsPerField*fields), make([]uint64, len(run))}
 	for i, md := range run {
 		start := e.out.Len()
 		e.emit(e.metadataRecord(md))

@@ -11,9 +11,11 @@ const innerWidth = 4
 
 // A Writer builds a stream, or a piece of one, in memory.
 type Writer struct {
-	data    []byte // whole words
-	pending uint64 // the bits after them
-	count   uint64 // of those; less than a word
+	earlier [][]byte // what comes before data, once there has been a [Writer.Link]
+	base    int      // the bytes in that
+	data    []byte   // whole words
+	pending uint64   // the bits after them
+	count   uint64   // of those; less than a word
 
 	info    Info
 	width   uint64
@@ -22,7 +24,9 @@ type Writer struct {
 }
 
 type openBlock struct {
-	start   int // the byte after its length
+	segment int // the index in earlier that the data with its length has, or will have
+	offset  int // there, of its length
+	start   int // in the stream, of the byte after that
 	width   uint64
 	abbrevs []Abbrev
 }
@@ -32,21 +36,37 @@ type openBlock struct {
 func NewWriter(info Info) *Writer { return &Writer{info: info, width: outerWidth} }
 
 // StartPiece empties w, to write entries that [Writer.Append] will put in a block with the given ID. A piece that holds
-// blocks or blobs has to be appended on a word boundary.
+// blocks has to be appended on a word boundary.
 func (w *Writer) StartPiece(id uint64) {
 	*w = Writer{data: w.data[:0], info: w.info, width: innerWidth, abbrevs: w.info[id], outer: w.outer[:0]}
 }
 
 // Len returns the number of bits written.
-func (w *Writer) Len() uint64 { return 8*uint64(len(w.data)) + w.count }
+func (w *Writer) Len() uint64 { return 8*uint64(w.base+len(w.data)) + w.count }
 
 // Grow makes room for a number of bits.
 func (w *Writer) Grow(bits uint64) { w.data = slices.Grow(w.data, int(bits/8)) }
 
-// Bytes pads the stream to a whole word, and returns it.
-func (w *Writer) Bytes() []byte {
+// Segments pads the stream to a whole word, and returns it in parts.
+func (w *Writer) Segments() [][]byte {
 	w.align()
-	return w.data
+	return append(slices.Clip(w.earlier), w.data)
+}
+
+// Bytes is like [Writer.Segments], but joins the parts.
+func (w *Writer) Bytes() []byte {
+	if w.align(); len(w.earlier) == 0 {
+		return w.data
+	}
+	return slices.Concat(w.Segments()...)
+}
+
+// Link adds data, which must not change afterwards, without a copy. It pads the stream to a whole word on both sides.
+// A stream with links cannot be appended to another.
+func (w *Writer) Link(data []byte) {
+	w.align()
+	w.earlier, w.base = append(w.earlier, w.data, data), w.base+len(w.data)+len(data)
+	w.data = append(w.data[len(w.data):], make([]byte, -len(data)&3)...)
 }
 
 // Fixed writes a value that fits in width bits, at most 32.
@@ -106,7 +126,7 @@ func (w *Writer) Begin(id uint64) {
 	w.VBR(innerWidth, 4)
 	w.align()
 	w.Fixed(0, wordBits)
-	w.outer = append(w.outer, openBlock{len(w.data), w.width, w.abbrevs})
+	w.outer = append(w.outer, openBlock{len(w.earlier), len(w.data) - 4, w.base + len(w.data), w.width, w.abbrevs})
 	w.width, w.abbrevs = innerWidth, w.info[id]
 }
 
@@ -115,7 +135,11 @@ func (w *Writer) End() {
 	w.Fixed(endBlock, w.width)
 	w.align()
 	block := w.outer[len(w.outer)-1]
-	binary.LittleEndian.PutUint32(w.data[block.start-4:], uint32((len(w.data)-block.start)/4))
+	segment := w.data
+	if block.segment < len(w.earlier) {
+		segment = w.earlier[block.segment]
+	}
+	binary.LittleEndian.PutUint32(segment[block.offset:], uint32((w.base+len(w.data)-block.start)/4))
 	w.width, w.abbrevs, w.outer = block.width, block.abbrevs, w.outer[:len(w.outer)-1]
 }
 
@@ -175,14 +199,13 @@ func (w *Writer) TextRecord(code uint64, text string) {
 	}
 }
 
-// BlobRecord writes a record that ends in a blob. The block must have an abbreviation for it.
+// BlobRecord writes a record that ends in a blob, by [Writer.Link]. The block must have an abbreviation for it.
 func (w *Writer) BlobRecord(code uint64, blob []byte, ops ...uint64) {
 	if !w.abbreviated(code, ops) {
 		panic("bitstream: a blob needs an abbreviation")
 	}
 	w.VBR(uint64(len(blob)), 6)
-	w.align()
-	w.data = append(append(w.data, blob...), make([]byte, -len(blob)&3)...)
+	w.Link(blob)
 }
 
 // abbreviated writes a record, up to its blob, if some abbreviation can hold it.
