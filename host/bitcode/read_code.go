@@ -34,6 +34,7 @@ func (d *decoder) code() {
 	for _, old := range retired {
 		d.retired[old.Declaration] = old.Replacement
 	}
+	verify.Ahead(d.mod, d.metadata)
 	d.eachBody(d.bodies, (*decoder).functionBlock)
 	for _, b := range d.bodies {
 		b.global.SetBody(b.packed)

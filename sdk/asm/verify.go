@@ -16,6 +16,9 @@ func (r *reader) readCode() {
 	r.verifying = r.fault == nil
 	version := upgrade.DebugInfoVersion(r.mod)
 	r.stripping = version != upgrade.CurrentDebugInfoVersion
+	if r.verifying && !r.stripping {
+		verify.Ahead(r.mod, r.nodes.nodes)
+	}
 	r.readAndVerify()
 
 	pos, warning := r.stripped-1, fmt.Sprintf("ignoring debug info with an invalid version (%d)", version)

@@ -19,11 +19,24 @@ func (c *checker) walkNew(root *ir.Metadata) {
 	outer := c.site
 	c.seen.Set(root, true)
 	c.nodes = append(c.nodes[:0], root)
+	c.queuedNodes(&ir.EntityMap[bool]{})
+	for _, n := range c.nodes {
+		c.seen.Set(n, false)
+		ir.MarkVerified(n)
+	}
+	c.site = outer
+}
+
+// queuedNodes checks the queue, and adds to it all that this leads to, except what is left to others.
+func (c *checker) queuedNodes(others *ir.EntityMap[bool]) {
 	for i := 0; i < len(c.nodes); i++ {
 		c.node, c.debugInfo = c.nodes[i], false
 		c.shape(c.node)
 		for _, operand := range c.node.Operands() {
-			if operand != nil && !ir.Verified(operand) && !c.seen.Get(operand) {
+			if operand == nil || operand.Kind() == ir.MDString || ir.Verified(operand) {
+				continue
+			}
+			if !others.Get(operand) && !c.seen.Get(operand) {
 				c.seen.Set(operand, true)
 				c.nodes = append(c.nodes, operand)
 			}
@@ -35,11 +48,6 @@ func (c *checker) walkNew(root *ir.Metadata) {
 			c.debugNode(c.node)
 		}
 	}
-	for _, n := range c.nodes {
-		c.seen.Set(n, false)
-		ir.MarkVerified(n)
-	}
-	c.site = outer
 }
 
 // shape checks that n can be written down.
