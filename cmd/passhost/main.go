@@ -48,7 +48,7 @@ func commands() []command {
 
 func main() {
 	host.ServeBundled(bundled...)
-	wire.TuneHeap(sizeOfFiles(os.Args[1:]))
+	wire.TuneHeap(sizesOfFiles(os.Args[1:])...)
 
 	run, args := optimize, os.Args[1:]
 	for _, c := range commands() {
@@ -66,19 +66,19 @@ func main() {
 	}
 }
 
-// sizeOfFiles returns the bytes of text in the files that the arguments name, as a guess at the size of the job.
-func sizeOfFiles(args []string) (total int64) {
+// sizesOfFiles returns the bytes of text in each file that the arguments name, as a guess at the size of the job.
+func sizesOfFiles(args []string) (sizes []int64) {
 	const textPerBitcode = 5
 	for i, arg := range args {
 		switch info, err := os.Stat(arg); {
 		case err != nil || i > 0 && args[i-1] == "-o":
 		case filepath.Ext(arg) == ".bc":
-			total += textPerBitcode * info.Size()
+			sizes = append(sizes, textPerBitcode*info.Size())
 		default:
-			total += info.Size()
+			sizes = append(sizes, info.Size())
 		}
 	}
-	return total
+	return sizes
 }
 
 // exitOnSignal leaves no temporary file behind. Plugins end when the host does.

@@ -7,21 +7,28 @@ import (
 )
 
 const (
-	youngHeap  = 96 << 20 // how far the heap grows before its first collection
-	largeInput = 1 << 20  // from here on, huge pages save more than asking for them costs
+	leastYoung = 96 << 20 // how far the heap grows before its first collection
+	mostYoung  = 512 << 20
+	largeInput = 1 << 20 // from here on, huge pages save more than asking for them costs
 )
 
 // TuneHeap suits the heap to a short-lived process in which nearly all that is
 // allocated stays live. It spares it the many collections of a small heap and, if
 // it is known to have a large input, most of its page faults. The usual pace holds
 // after the first collection. GOGC overrides it.
-func TuneHeap(inputBytes int64) {
+func TuneHeap(inputBytes ...int64) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
 	const smallestGoal = 4 << 20 // at 100 percent
+	var total, largest int64
+	for _, size := range inputBytes {
+		total, largest = total+size, max(largest, size)
+	}
+	// Reading and writing take about four bytes for each of an input, and a collection would free next to none.
+	youngHeap := int(min(max(leastYoung, 32<<20+4*largest), mostYoung))
 	usual := debug.SetGCPercent(100 * youngHeap / smallestGoal)
-	if inputBytes >= largeInput {
+	if total >= largeInput {
 		useHugePages(youngHeap - smallestGoal)
 	}
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
