@@ -135,7 +135,9 @@ func (c *child) reap() {
 
 // ranOutOfMemory knows the last words of Go's runtime when the kernel refuses it memory.
 func ranOutOfMemory(stderr string) bool {
-	return strings.Contains(stderr, "out of memory") || strings.Contains(stderr, "cannot allocate memory")
+	// The collector does not check that it got the memory for its queue, and faults on using it.
+	inCollector := strings.Contains(stderr, "SIGSEGV: ") && strings.Contains(stderr, "runtime.(*spanQueue).")
+	return inCollector || strings.Contains(stderr, "out of memory") || strings.Contains(stderr, "cannot allocate memory")
 }
 
 func (c *child) running() bool {

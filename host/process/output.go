@@ -90,7 +90,7 @@ func (o *output) remember(line string) {
 }
 
 func startsCrashReport(line string) bool {
-	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")
+	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") || strings.HasPrefix(line, "SIGSEGV: ")
 }
 
 func (o *output) log(line []byte, entry logEntry) {
