@@ -4,7 +4,6 @@ package tests
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -24,7 +23,7 @@ type project struct {
 
 func newProject(t *testing.T, env ...string) project {
 	t.Helper()
-	needPrograms(t, "clang-22", "clang++-22")
+	llvmtest.Need(t, "clang-22", "clang++-22")
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata/project")); err != nil {
 		t.Fatal(err)
@@ -33,15 +32,6 @@ func newProject(t *testing.T, env ...string) project {
 	p := project{t, dir, append([]string{"PATH=" + path, "XDG_CONFIG_HOME=" + dir}, env...)}
 	p.write("passhost.yaml", "passes: instnamer,instsimplify,simplifycfg,dce\n")
 	return p
-}
-
-func needPrograms(t *testing.T, programs ...string) {
-	t.Helper()
-	for _, program := range programs {
-		if _, err := exec.LookPath(program); err != nil {
-			llvmtest.Missing(t, err)
-		}
-	}
 }
 
 func (p project) write(name, text string) {
@@ -58,6 +48,7 @@ func (p project) write(name, text string) {
 // try runs a shell script, which stops at the first command that fails.
 func (p project) try(script string) llvmtest.Result {
 	p.Helper()
+	llvmtest.Need(p, "env", "sh")
 	args := append([]string{"-C", p.dir}, p.env...)
 	return llvmtest.Exec(p, "", "env", append(args, "sh", "-ec", script)...)
 }
@@ -131,12 +122,12 @@ func TestMakeAndCMakeRecipes(t *testing.T) {
 	} {
 		t.Run(target.name, func(t *testing.T) {
 			t.Parallel()
-			needPrograms(t, "make", "cmake", "opt-22")
+			llvmtest.Need(t, "make", "cmake", "opt-22")
 			flags := "-O2 " + target.flags
 			env := []string{"CFLAGS=" + flags, "CXXFLAGS=" + flags, "LDFLAGS=" + target.linkFlags}
 			plain := newProject(t, env...)
 			if target.emulator != "" {
-				needPrograms(t, strings.Fields(target.emulator)[0])
+				llvmtest.Need(t, strings.Fields(target.emulator)[0])
 				plain.needFile("/usr/lib/gcc-cross/riscv64-linux-gnu/*/libstdc++.a")
 			}
 			plain.run("make CC=clang-22 CXX=clang++-22")
@@ -164,7 +155,7 @@ func (p project) needFile(pattern string) {
 
 func TestCargoRecipe(t *testing.T) {
 	t.Parallel()
-	needPrograms(t, "cargo", "opt-22", "ld.lld-22")
+	llvmtest.Need(t, "cargo", "opt-22", "ld.lld-22")
 	plain, p := newProject(t, "RUST_BACKTRACE=0"), newProject(t, "RUST_BACKTRACE=0")
 	plain.run("cargo build --release")
 	p.write("passhost.yaml", stripping)
@@ -178,7 +169,7 @@ func TestCargoRecipe(t *testing.T) {
 
 func TestOtherRecipes(t *testing.T) {
 	t.Parallel()
-	needPrograms(t, "opt-22")
+	llvmtest.Need(t, "opt-22")
 	p := newProject(t)
 	p.run("mkdir ir; cd ir; clang-22 -O1 -c -emit-llvm ../sums.c ../table.c")
 	p.follow("builds.md", "Many files")

@@ -14,6 +14,7 @@ import (
 
 // TestEndsCleanly checks what is said, and that nothing is left behind, when input or output gives out.
 func TestEndsCleanly(t *testing.T) {
+	llvmtest.Need(t, "sh")
 	const full = "passhost: error: cannot write to standard output: no space left on device\nstatus 1\n"
 	for name, test := range map[string]struct{ script, want string }{
 		"full disk, text":    {"run -S in.ll >/dev/full", full},

@@ -44,6 +44,16 @@ func Missing(tb testing.TB, err error) {
 	tb.Skip(err)
 }
 
+// Need ends the test by [Missing] unless each program is on PATH.
+func Need(tb testing.TB, programs ...string) {
+	tb.Helper()
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			Missing(tb, err)
+		}
+	}
+}
+
 // Tool is like [Find], but ends the test by [Missing] if the tool is not there.
 func Tool(tb testing.TB, name string) string {
 	tb.Helper()
