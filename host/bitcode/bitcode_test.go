@@ -182,3 +182,23 @@ func TestMetadataThatTheFormatCannotHold(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestConstantsInSeveralPieces(t *testing.T) {
+	var text strings.Builder
+	for i := range 3000 {
+		fmt.Fprintf(&text, "@g%d = global { [2 x i32], i64, ptr } { [2 x i32] [i32 1, i32 %[1]d], i64 %[1]d, ptr @g%d }\n", i, i/2)
+	}
+	before := parse(t, text.String())
+	after, _ := read(t, write(t, before))
+	if diff := cmp.Diff(before.String(), after.String()); diff != "" {
+		t.Errorf("-written +read:\n%.2000s", diff)
+	}
+}
+
+func TestTwoGlobalsOfOneName(t *testing.T) {
+	data := write(t, parse(t, "@name.a = global i32 1\n@name.b = global i32 2\n"))
+	_, err := Read("<stdin>", bytes.Replace(data, []byte("name.b"), []byte("name.a"), 1), asm.Options{})
+	if err == nil || !strings.HasSuffix(err.Error(), "redefinition of global '@name.a'") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -53,14 +53,16 @@ func (d *decoder) module(b bitstream.Block) {
 	}
 }
 
+// addGlobals adds to the module the globals that have been read since the last time.
 func (d *decoder) addGlobals() {
-	globals := make([]*ir.Global, len(d.globals))
-	for i, record := range d.globals {
+	records := d.globals[len(d.mod.Globals()):]
+	globals := make([]*ir.Global, len(records))
+	for i, record := range records {
 		globals[i] = record.global
 	}
 	if i := d.mod.AddGlobals(globals); i >= 0 {
 		name := globals[i].Name()
-		d.at = d.globals[i].at
+		d.at = records[i].at
 		d.fail("redefinition of global '@%s'", name[:strings.LastIndexByte(name, '.')]) // without its new suffix
 	}
 }
@@ -78,7 +80,14 @@ func (d *decoder) moduleTable(b bitstream.Block) {
 	case blockAttrLists:
 		d.attrListTable(b)
 	case blockConstants:
-		d.constants = d.constantBlock(b, nil, d.constants)
+		// Constants know a global by its number, so another core can enter the names meanwhile.
+		d.inParallel(2, func(d *decoder, job int) {
+			if job == 0 {
+				d.addGlobals()
+			} else {
+				d.constants = d.constantBlock(b, nil, d.constants)
+			}
+		})
 	case blockMetadata:
 		d.metadata = d.metadataBlock(b, nil, d.metadata)
 	case blockKinds:
