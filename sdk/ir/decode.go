@@ -27,14 +27,14 @@ type decoder struct {
 	stubs     []Metadata // spare storage
 	stubChunk int
 
-	totalWords int64
+	totalSize  int64
 	expansions map[Entity]int64
 }
 
 // Decode reads records. A plugin must decode the host's in the order they were sent.
 func (l *Link) Decode(records Records) (_ *Decoded, err error) {
 	defer catchMalformed(&err)
-	d := decoder{link: l, mod: l.mod, totalWords: int64(len(records.Words))}
+	d := decoder{link: l, mod: l.mod, totalSize: int64(len(records.Words) + len(records.Text))}
 	if l.remote == nil {
 		l.mu.RLock()
 		d.entities = l.entities

@@ -6,7 +6,7 @@ const maxExpansion = 1 << 24
 
 // checkExpansion refuses x if it is far larger as text than the records that define it.
 func (d *decoder) checkExpansion(x Entity, depth int32) {
-	if d.inHost() && depth > 1 && d.expansion(x) > maxExpansion+d.totalWords {
+	if d.inHost() && depth > 1 && d.expansion(x) > maxExpansion+d.totalSize {
 		panic(malformed("a type or constant is too large when written out"))
 	}
 }
@@ -19,6 +19,9 @@ func (d *decoder) expansion(x Entity) int64 {
 		}
 		return expansionOf(d, x, x.elems)
 	case *Constant:
+		if x.kind == DataConst {
+			return int64(x.typ.Len())
+		}
 		return expansionOf(d, x, x.ops)
 	}
 	return 1
