@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -86,6 +87,9 @@ func scanEntities(src string, from, until int) (found entityIndex, stop int) {
 			start, id = l.pos, l.num
 		}
 		e.end = int32(start)
+		if len(*entities) == cap(*entities) { // append's own steps would leave four times as much behind
+			*entities = slices.Grow(*entities, len(*entities))
+		}
 		*entities = append(*entities, e)
 	}
 	return found, start

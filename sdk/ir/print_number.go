@@ -9,6 +9,7 @@ import "sync"
 type globalsByKind [GlobalFunction + 1][]*Global
 
 func splitGlobals(m *Module) (kinds globalsByKind) {
+	kinds[GlobalVariable] = make([]*Global, 0, len(m.globals)) // where there are very many, they are of this kind
 	for _, g := range m.globals {
 		kinds[g.kind] = append(kinds[g.kind], g)
 	}
