@@ -3,6 +3,7 @@ package ir
 import (
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -60,6 +61,8 @@ func globalSize(g *Global) int {
 	switch {
 	case g.HasBody():
 		return bytesPerLine + bytesPerWord*len(g.Body().Words)
+	case g.Init != nil && g.Init.kind == DataConst:
+		return bytesPerLine + 2*len(g.Init.text) + bytesPerWord*int(g.Init.typ.Len())
 	case g.Init != nil:
 		return bytesPerLine + len(g.Init.text) + bytesPerWord*len(g.Init.ops)
 	}
@@ -96,9 +99,10 @@ func addItems[T any](pl *plan, items []T, size func(T) int, format func(*printer
 		for ; count < len(items) && pl.size < chunkSize; count++ {
 			pl.size += size(items[count])
 		}
-		run := items[:count]
+		run, room := items[:count], pl.size
 		items = items[count:]
 		pl.add(func(p *printer) {
+			p.buf = slices.Grow(p.buf, max(0, room-len(p.buf))) // a very long item would grow it step by step
 			for _, item := range run {
 				format(p, item)
 			}
