@@ -8,7 +8,8 @@ import (
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
-// A MachinePass works on one function of machine IR at a time. Run is called from several goroutines at once.
+// A MachinePass works on one function of machine IR at a time. Run is called from several
+// goroutines at once. It must not keep any part of the function after it returns.
 type MachinePass struct {
 	Name    string
 	Aliases []string
@@ -48,9 +49,14 @@ func (s *session) runMachine(request *pb.RunMachine) (*pb.Results, error) {
 		for _, a := range function.GetAttributes() {
 			f.Attributes[string(a.GetKey())] = string(a.GetValue())
 		}
+		length := countInstructions(f)
 		results.Outcomes = append(results.Outcomes, runSteps(steps, f, function.GetOptnone(), func() (*pb.Records, error) {
-			return machineChanges(text, f.String()), nil
+			if after := f.String(); countInstructions(f) != length || !isSameCode(text, after) {
+				return &pb.Records{Text: []byte(after)}, nil
+			}
+			return nil, nil
 		}))
+		f.Discard()
 	}
 	for _, step := range steps {
 		step.tally(results)
@@ -58,15 +64,24 @@ func (s *session) runMachine(request *pb.RunMachine) (*pb.Results, error) {
 	return results, nil
 }
 
-// machineChanges returns nil if two texts differ in layout and comments at most, so that those survive.
-func machineChanges(before, after string) *pb.Records {
+func countInstructions(f *mir.Function) (count int) {
+	for _, b := range f.Blocks {
+		count += len(b.Instructions)
+	}
+	return count
+}
+
+// isSameCode reports whether two texts differ in layout and comments at most, so that those survive.
+func isSameCode(before, after string) bool {
 	if after == before {
-		return nil
+		return true
 	}
-	if unchanged, err := mir.ParseFunction(before); err == nil && unchanged.String() == after {
-		return nil
+	unchanged, err := mir.ParseFunction(before)
+	if err != nil {
+		return false
 	}
-	return &pb.Records{Text: []byte(after)}
+	defer unchanged.Discard()
+	return unchanged.String() == after
 }
 
 // locateMachine returns the number of the debug location of a machine instruction or block, if it has one.

@@ -24,6 +24,8 @@ type Function struct {
 	name       string
 	head, tail string // the YAML around the body, which passes do not model
 	calls      map[position]*Instruction
+	size       int // of the text that it was read from
+	storage    *storage
 }
 
 // A Block is a machine basic block.

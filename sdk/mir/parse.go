@@ -2,6 +2,7 @@ package mir
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,23 +20,26 @@ func (e *SyntaxError) Error() string { return e.Message }
 
 // A parser reads one function. It gives up by panicking with a *SyntaxError.
 type parser struct {
+	*storage
 	fn     *Function
 	line   string
 	offset int // of the line
 
-	blocks  map[int]*Block
-	pending map[int]*SyntaxError // for each block that is used and not yet defined
-	block   *Block
-	bundle  *Instruction // the one whose braces are open
+	numbered map[int]*Block
+	pending  map[int]forwardUse // for each block that is used and not yet defined
+	block    *Block
+	bundle   *Instruction // the one whose braces are open
+}
 
-	operands []Operand // of the current instruction
+// A forwardUse is a piece of a line that names a block.
+type forwardUse struct {
+	line, text string
+	offset     int
 }
 
 // failf reports a fault at a piece of the current line.
-func (p *parser) failf(at, format string, args ...any) { panic(p.errorf(at, format, args...)) }
-
-func (p *parser) errorf(at, format string, args ...any) *SyntaxError {
-	return &SyntaxError{p.offset + max(0, strings.Index(p.line, at)), fmt.Sprintf(format, args...)}
+func (p *parser) failf(at, format string, args ...any) {
+	panic(&SyntaxError{p.offset + max(0, strings.Index(p.line, at)), fmt.Sprintf(format, args...)})
 }
 
 // ParseFunction reads and checks the YAML document of one function, without its "---" and "...".
@@ -50,7 +54,9 @@ func ParseFunction(text string) (f *Function, err error) {
 			panic(failure)
 		}
 	}()
-	p := parser{fn: &Function{head: text}, blocks: map[int]*Block{}, pending: map[int]*SyntaxError{}}
+	const bytesPerBlock = 400 // roughly
+	s := storages.Get().(*storage)
+	p := parser{storage: s, fn: &Function{head: text, size: len(text), storage: s}, numbered: make(map[int]*Block, len(text)/bytesPerBlock), pending: map[int]forwardUse{}}
 	if start, value := findKey(text, "body"); start >= 0 {
 		p.body(text, start, value)
 	}
@@ -89,14 +95,11 @@ func (p *parser) body(text string, start int, value string) {
 	p.offset, p.line = p.offset-len(p.line), ""
 	p.endBlock()
 
-	var first *SyntaxError
-	for _, use := range p.pending {
-		if first == nil || use.Offset < first.Offset {
-			first = use
-		}
-	}
-	if first != nil {
-		panic(first)
+	if len(p.pending) > 0 {
+		number := slices.MinFunc(slices.Sorted(maps.Keys(p.pending)), func(a, b int) int { return p.pending[a].offset - p.pending[b].offset })
+		use := p.pending[number]
+		p.line, p.offset = use.line, use.offset
+		p.failf(use.text, "there is no block %%bb.%d", number)
 	}
 }
 
@@ -111,9 +114,9 @@ func (p *parser) statement() {
 	case p.block == nil:
 		p.failf(text, "expected a block, such as 'bb.0:'")
 	case strings.HasPrefix(text, "successors:"):
-		p.successors(strings.TrimSpace(text[len("successors:"):]))
+		p.successorList(strings.TrimSpace(text[len("successors:"):]))
 	case strings.HasPrefix(text, "liveins:"):
-		p.liveIns(strings.TrimSpace(text[len("liveins:"):]))
+		p.liveInList(strings.TrimSpace(text[len("liveins:"):]))
 	case text == "}":
 		if p.bundle == nil {
 			p.failf(text, "'}' closes no bundle")
@@ -129,7 +132,7 @@ func (p *parser) addInstruction(text string) {
 	in := p.instruction(strings.TrimSpace(text))
 	switch {
 	case p.bundle == nil:
-		if p.block.Instructions = append(p.block.Instructions, in); opens {
+		if p.code.add(in); opens {
 			p.bundle = in
 		}
 	case opens:
@@ -143,6 +146,9 @@ func (p *parser) endBlock() {
 	if p.bundle != nil {
 		p.failf("", "expected '}' to close the bundle")
 	}
+	if p.block != nil {
+		p.block.Instructions = p.code.close()
+	}
 }
 
 // numberedBlock returns the block and the name in "bb.N" or "bb.N.name".
@@ -152,9 +158,9 @@ func (p *parser) numberedBlock(text string) (b *Block, name string, known bool) 
 	if err != nil {
 		p.failf(text, "expected a number after 'bb.'")
 	}
-	if b, known = p.blocks[int(number)]; !known {
-		b = &Block{Number: int(number)}
-		p.blocks[b.Number] = b
+	if b, known = p.numbered[int(number)]; !known {
+		b = p.blocks.one(Block{Number: int(number)})
+		p.numbered[b.Number] = b
 	}
 	return b, name, known
 }
@@ -165,7 +171,7 @@ func (p *parser) blockUse(text string) *Block {
 	}
 	b, _, known := p.numberedBlock(text[1:])
 	if !known {
-		p.pending[b.Number] = p.errorf(text, "there is no block %%bb.%d", b.Number)
+		p.pending[b.Number] = forwardUse{p.line, text, p.offset}
 	}
 	return b
 }
@@ -179,34 +185,42 @@ func (p *parser) blockHeader(text string) {
 		p.failf(text, "expected a block's header, such as 'bb.1.name (align 4):', on a line of its own")
 	}
 	b, name, known := p.numberedBlock(label)
-	if known && p.pending[b.Number] == nil {
+	if _, awaited := p.pending[b.Number]; known && !awaited {
 		p.failf(text, "bb.%d is defined twice", b.Number)
 	}
 	delete(p.pending, b.Number)
-	b.Name, b.Attributes = name, slices.Collect(items(list))
+	b.Name, b.Attributes = name, p.list(list)
 	p.block, p.fn.Blocks = b, append(p.fn.Blocks, b)
 }
 
-func (p *parser) successors(list string) {
-	if p.block.Successors == nil {
-		p.block.Successors = make([]Successor, 0, 2)
+// list returns the parts of a comma-separated list.
+func (p *parser) list(text string) []string {
+	for item := range items(text) {
+		p.strings.add(item)
 	}
+	return p.strings.close()
+}
+
+func (p *parser) successorList(list string) {
 	for item := range items(list) {
 		label, weight := cutAt(item, "(")
 		probability, _ := cutCall(weight, "")
-		p.block.Successors = append(p.block.Successors, Successor{p.blockUse(strings.TrimSpace(label)), probability})
+		p.successors.add(Successor{p.blockUse(strings.TrimSpace(label)), probability})
+	}
+	if p.block.Successors = p.successors.extend(p.block.Successors); p.block.Successors == nil {
+		p.block.Successors = []Successor{}
 	}
 }
 
-func (p *parser) liveIns(list string) {
-	p.block.LiveIns = slices.Grow(p.block.LiveIns, strings.Count(list, "$"))
+func (p *parser) liveInList(list string) {
 	for item := range items(list) {
 		reg, mask, _ := strings.Cut(item, ":")
 		if !strings.HasPrefix(reg, "$") || !isName(strings.TrimSpace(reg[1:])) {
 			p.failf(item, "expected a physical register, such as $x10")
 		}
-		p.block.LiveIns = append(p.block.LiveIns, LiveIn{Register(strings.TrimSpace(reg)), strings.TrimSpace(mask)})
+		p.liveIns.add(LiveIn{Register(strings.TrimSpace(reg)), strings.TrimSpace(mask)})
 	}
+	p.block.LiveIns = p.liveIns.extend(p.block.LiveIns)
 }
 
 // isName reports whether text can be an opcode or the name of a register or mask.

@@ -25,8 +25,7 @@ func isAnnotation(word string) bool {
 }
 
 func (p *parser) instruction(text string) *Instruction {
-	in := new(Instruction)
-	p.operands = p.operands[:0]
+	in := p.instructions.one(Instruction{})
 	if defs, rest, ok := cut(text, '='); ok {
 		for item := range items(defs) {
 			if p.operand(item, Def).Kind != RegOperand {
@@ -48,13 +47,13 @@ func (p *parser) instruction(text string) *Instruction {
 			in.Annotations = append(in.Annotations, Annotation{word, value})
 		case in.Opcode != "CFI_INSTRUCTION":
 			p.operand(item, 0)
-		case len(p.operands) == 0:
-			p.operands = append(p.operands, Operand{Text: item})
+		case len(p.operands.open) == 0:
+			p.operands.add(Operand{Text: item})
 		default: // a directive is one operand, whatever commas it has
-			p.operands[0].Text += ", " + item
+			p.operands.open[0].Text += ", " + item
 		}
 	}
-	in.Operands = slices.Clone(p.operands)
+	in.Operands = p.operands.close()
 	for i := range in.Operands {
 		if o := &in.Operands[i]; o.Has(Tied) && (int(o.TiedDef) >= len(in.Operands) || !in.Operands[o.TiedDef].IsDef()) {
 			p.failf("tied-def", "operand %d is not a def", o.TiedDef)
@@ -77,8 +76,9 @@ func (p *parser) cutMemory(in *Instruction, text string) string {
 		}
 		if from += colon + 1; strings.HasPrefix(text[from:], ":") {
 			for item := range items(strings.TrimSpace(text[from+1:])) {
-				in.Memory = append(in.Memory, p.memoryOperand(item))
+				p.memory.add(p.memoryOperand(item))
 			}
+			in.Memory = p.memory.close()
 			return strings.TrimSpace(text[:from-1])
 		}
 	}
@@ -88,7 +88,7 @@ func (p *parser) cutMemory(in *Instruction, text string) string {
 func (p *parser) memoryOperand(text string) (m MemoryOperand) {
 	inside, _ := cutCall(text, "")
 	access, properties, _ := cut(inside, ',')
-	m.Properties = slices.Collect(items(properties))
+	m.Properties = p.list(properties)
 	for access != "" && m.Type == "" {
 		var word string
 		switch word, access, _ = cut(access, ' '); {
@@ -123,8 +123,7 @@ func (m *MemoryOperand) preposition() string {
 
 // operand adds an operand to the current instruction.
 func (p *parser) operand(text string, flags RegFlags) *Operand {
-	p.operands = append(p.operands, Operand{Flags: flags})
-	o, whole := &p.operands[len(p.operands)-1], text
+	o, whole := p.operands.add(Operand{Flags: flags}), text
 	if strings.HasPrefix(text, "target-flags(") {
 		o.TargetFlags, text, _ = strings.Cut(text[len("target-flags("):], ")")
 		text = strings.TrimSpace(text)

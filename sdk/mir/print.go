@@ -31,6 +31,7 @@ func (p *printer) separator(i int, first string) {
 // String returns the YAML document of f, without its "---" and "...".
 func (f *Function) String() string {
 	var p printer
+	p.Grow(f.size)
 	p.text(f.moveCalls(f.head))
 	if len(f.Blocks) > 0 {
 		p.text("body:             |\n")

@@ -15,6 +15,7 @@ func indexOutside(text string, c byte) int {
 		switch b := text[i]; {
 		case b == c && depth == 0:
 			return i
+		case !nests[b]:
 		case b == '"' || b == '`':
 			i += skipPast(text[i+1:], text[i:i+1])
 		case b == '/' && strings.HasPrefix(text[i:], "/*"):
@@ -30,6 +31,9 @@ func indexOutside(text string, c byte) int {
 	}
 	return -1
 }
+
+// nests marks the bytes that may open or close something.
+var nests = [256]bool{'"': true, '`': true, '/': true, '(': true, ')': true, '<': true, '>': true, '[': true, ']': true}
 
 // endOfText is found by indexOutside if the brackets match. No line holds it.
 const endOfText = '\n'

@@ -4,6 +4,7 @@
 package mirfile
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -102,6 +103,7 @@ func (fn *Function) check(source diag.Source) error {
 	if fault, ok := errors.AsType[*mir.SyntaxError](err); ok {
 		return source.Errorf(fn.offset+fault.Offset, "%s", fault.Message)
 	}
+	defer parsed.Discard()
 	fn.Name, fn.lost = parsed.Name(), lostInBody(parsed)
 	fn.growsStack = parsed.HasVariableSizedFrame()
 	return nil
@@ -136,6 +138,7 @@ func (fn *Function) Accept(text string) error {
 	if fault, ok := errors.AsType[*mir.SyntaxError](err); ok {
 		return diag.Source{Name: fn.Name, Text: text}.Errorf(fault.Offset, "%s", fault.Message)
 	}
+	defer parsed.Discard()
 	if parsed.Name() != fn.Name || !strings.HasSuffix(text, "\n") || nextMarker(text, 0) < len(text) {
 		return errors.New("a machine pass may change its own function only")
 	}
@@ -144,16 +147,23 @@ func (fn *Function) Accept(text string) error {
 
 // WriteTo writes the file.
 func (f *File) WriteTo(w io.Writer) (int64, error) {
-	n, err := io.WriteString(w, f.String())
-	return int64(n), err
+	buffered, size := bufio.NewWriterSize(w, 256<<10), len(f.end)
+	for _, fn := range f.Functions {
+		buffered.WriteString(fn.before)
+		buffered.WriteString(fn.Text)
+		size += len(fn.before) + len(fn.Text)
+	}
+	buffered.WriteString(f.end)
+	if err := buffered.Flush(); err != nil {
+		return 0, err
+	}
+	return int64(size), nil
 }
 
 func (f *File) String() string {
-	pieces := make([]string, 0, 2*len(f.Functions)+1)
-	for _, fn := range f.Functions {
-		pieces = append(pieces, fn.before, fn.Text)
-	}
-	return strings.Join(append(pieces, f.end), "")
+	var text strings.Builder
+	_, _ = f.WriteTo(&text)
+	return text.String()
 }
 
 // Only returns the text of the file with just one of its machine functions.
