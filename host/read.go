@@ -27,7 +27,7 @@ func (h *Host) ReadFile(path string) (*ir.Module, error) {
 }
 
 // maxStreamSize bounds an input that does not tell its size, all of which must be held before it proves too large.
-const maxStreamSize = 1 << 30
+const maxStreamSize = 256 << 20
 
 // Load returns the name by which messages know a file, and its contents.
 func Load(path string) (name string, source []byte, err error) {
@@ -68,7 +68,7 @@ func readStream(name string, stream io.Reader) ([]byte, error) {
 			return nil, err
 		}
 	}
-	return nil, fmt.Errorf("%s is too large (the limit is 1 GiB for a pipe, and 2 GiB for a file)", name)
+	return nil, fmt.Errorf("%s is too large (the limit is 256 MiB for a pipe, and 2 GiB for a file)", name)
 }
 
 // Read reads and verifies a module, as text or bitcode, which goes on referring to source.

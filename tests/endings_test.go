@@ -30,7 +30,7 @@ func TestEndsCleanly(t *testing.T) {
 		},
 		"endless input": {
 			"run </dev/zero",
-			"passhost: error: <stdin> is too large (the limit is 1 GiB for a pipe, and 2 GiB for a file)\nstatus 1\n",
+			"passhost: error: <stdin> is too large (the limit is 256 MiB for a pipe, and 2 GiB for a file)\nstatus 1\n",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

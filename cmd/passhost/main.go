@@ -23,6 +23,7 @@ import (
 	"github.com/passhost/passhost/plugins/generic"
 	"github.com/passhost/passhost/plugins/riscv"
 	"github.com/passhost/passhost/sdk"
+	"github.com/passhost/passhost/sdk/asm"
 	"github.com/passhost/passhost/sdk/diag"
 	"github.com/passhost/passhost/sdk/wire"
 )
@@ -71,7 +72,7 @@ func sizesOfFiles(args []string) (sizes []int64) {
 	const textPerBitcode = 5
 	for i, arg := range args {
 		switch info, err := os.Stat(arg); {
-		case err != nil || i > 0 && args[i-1] == "-o":
+		case err != nil || info.Size() > asm.MaxInputSize || i > 0 && args[i-1] == "-o":
 		case filepath.Ext(arg) == ".bc":
 			sizes = append(sizes, textPerBitcode*info.Size())
 		default:
