@@ -147,13 +147,16 @@ func (fn *Function) Accept(text string) error {
 
 // WriteTo writes the file.
 func (f *File) WriteTo(w io.Writer) (int64, error) {
-	buffered, size := bufio.NewWriterSize(w, 256<<10), len(f.end)
-	for _, fn := range f.Functions {
-		buffered.WriteString(fn.before)
-		buffered.WriteString(fn.Text)
-		size += len(fn.before) + len(fn.Text)
+	buffered, size := bufio.NewWriterSize(w, 256<<10), 0
+	write := func(text string) {
+		n, _ := buffered.WriteString(text) // Flush reports an error
+		size += n
 	}
-	buffered.WriteString(f.end)
+	for _, fn := range f.Functions {
+		write(fn.before)
+		write(fn.Text)
+	}
+	write(f.end)
 	if err := buffered.Flush(); err != nil {
 		return 0, err
 	}
