@@ -81,7 +81,7 @@ func (p *Pass) tally(results *pb.Results) {
 	}
 }
 
-func (s *session) runFunctions(module uint32, request *pb.RunFunctions, batch []ir.Definition) (*pb.Results, error) {
+func (s *session) runFunctions(module uint32, request *pb.RunFunctions, batch []ir.Definition, e *ir.Encoder) (*pb.Results, error) {
 	mirror := s.mirror(module)
 	mirror.Freeze(true)
 	steps := make([]readyStep[*ir.Function], len(request.GetSteps()))
@@ -95,17 +95,21 @@ func (s *session) runFunctions(module uint32, request *pb.RunFunctions, batch []
 			steps[i].costs = &costAsker{session: s, module: module, target: request.GetTarget(), batch: batch}
 		}
 	}
-	results := new(pb.Results)
+	results, size := new(pb.Results), 0
+	for _, definition := range batch {
+		size += definition.Body.Size()
+	}
 	for _, definition := range batch {
 		f := definition.Open()
-		outcome := runSteps(steps, f, f.HasAttr(ir.AttrOptNone), func() (*pb.Records, error) { return functionChanges(mirror, f) })
+		outcome := runSteps(steps, f, f.HasAttr(ir.AttrOptNone), func() (*pb.Records, error) { return functionChanges(mirror, e, f, size) })
 		results.Outcomes = append(results.Outcomes, outcome)
 		f.Discard()
+		size -= definition.Body.Size()
 	}
 	for _, step := range steps {
 		step.tally(results)
 	}
-	if s.strict || worthChecking(mirror.Module(), batch) {
+	if s.strict || s.worthChecking(mirror.Module(), batch) {
 		return results, mirror.CheckUnedited()
 	}
 	return results, nil
@@ -123,27 +127,32 @@ func (p *FunctionPass) runOn(pass *Pass, f *ir.Function) error {
 	return err
 }
 
-// worthChecking says whether to look at every global after a batch, which must not cost more than the batch did.
-func worthChecking(m *ir.Module, batch []ir.Definition) bool {
-	affordable := 4096
+// worthChecking says whether to look at every global after a batch. In a large module, only some batches pay for that.
+func (s *session) worthChecking(m *ir.Module, batch []ir.Definition) bool {
+	const freeGlobals, bytesPerGlobal = 1024, 256
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for _, definition := range batch {
-		affordable += definition.Body.Size() / 16
+		s.uncheckedBytes += definition.Body.Size()
 	}
-	return len(m.Globals()) <= affordable
+	if len(m.Globals()) > freeGlobals+s.uncheckedBytes/bytesPerGlobal {
+		return false
+	}
+	s.uncheckedBytes = 0
+	return true
 }
 
-func functionChanges(mirror *ir.Link, f *ir.Function) (*pb.Records, error) {
+// functionChanges encodes f, if it has changed. The rest of its batch, f included, has the given size.
+func functionChanges(mirror *ir.Link, e *ir.Encoder, f *ir.Function, rest int) (_ *pb.Records, err error) {
 	if !f.Changed() {
 		return nil, nil
 	}
-	body, err := f.Pack()
-	if err != nil {
-		return nil, err
-	}
-	return wire.ToProto(mirror.Encode(func(e *ir.Encoder) { e.Body(f.Global, body) })), nil
+	e.Reserve(rest)
+	records := mirror.Encode(e, func() { err = e.Function(f) })
+	return wire.ToProto(records), err
 }
 
-func (s *session) runModule(module uint32, request *pb.RunModule) (*pb.Results, error) {
+func (s *session) runModule(module uint32, request *pb.RunModule, e *ir.Encoder) (*pb.Results, error) {
 	declared, err := findPass[*ModulePass](s.plugin, request.GetStep())
 	if err != nil {
 		return nil, err
@@ -162,7 +171,7 @@ func (s *session) runModule(module uint32, request *pb.RunModule) (*pb.Results, 
 			return err
 		}
 		m.ListDeclarations()
-		outcome.Changes = wire.ToProto(mirror.Encode((*ir.Encoder).Module))
+		outcome.Changes = wire.ToProto(mirror.Encode(e, e.Module))
 		return nil
 	})
 	results := &pb.Results{Outcomes: []*pb.Outcome{outcome}}

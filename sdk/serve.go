@@ -43,8 +43,9 @@ type session struct {
 	log    hclog.Logger
 	conn   *wire.Conn
 
-	mu      sync.Mutex
-	mirrors map[uint32]*ir.Link
+	mu             sync.Mutex
+	mirrors        map[uint32]*ir.Link
+	uncheckedBytes int // see worthChecking
 
 	costs     wire.CostCache // what the plugin's passes have been told
 	providing sync.Mutex
@@ -71,9 +72,14 @@ func (s *session) Decode(envelope *pb.Envelope) (*ir.Decoded, error) {
 	return s.mirror(envelope.GetModule()).Decode(wire.FromProto(envelope.GetRecords()))
 }
 
+var encoders = sync.Pool{New: func() any { return new(ir.Encoder) }}
+
 // Serve implements [wire.Handler].
 func (s *session) Serve(request wire.Message) {
 	start, response := time.Now(), new(pb.Response)
+	encoder := encoders.Get().(*ir.Encoder)
+	defer encoders.Put(encoder)
+	encoder.Reset()
 	var results *pb.Results
 	var err error
 	switch kind := request.GetRequest().GetKind().(type) {
@@ -84,9 +90,9 @@ func (s *session) Serve(request wire.Message) {
 		}
 		response.Kind = &pb.Response_Manifest{Manifest: s.plugin.describe()}
 	case *pb.Request_RunFunctions:
-		results, err = s.runFunctions(request.GetModule(), kind.RunFunctions, request.Decoded.Bodies)
+		results, err = s.runFunctions(request.GetModule(), kind.RunFunctions, request.Decoded.Bodies, encoder)
 	case *pb.Request_RunModule:
-		results, err = s.runModule(request.GetModule(), kind.RunModule)
+		results, err = s.runModule(request.GetModule(), kind.RunModule, encoder)
 	case *pb.Request_RunMachine:
 		results, err = s.runMachine(kind.RunMachine)
 	case *pb.Request_AskCosts:

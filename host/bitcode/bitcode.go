@@ -10,10 +10,10 @@ package bitcode
 
 import (
 	"bytes"
-	"runtime"
-	"slices"
-	"sync"
-	"sync/atomic"
+	"cmp"
+	"iter"
+
+	"github.com/passhost/passhost/sdk/wire/parallel"
 )
 
 // Is reports whether data starts like bitcode, bare or in a wrapper.
@@ -47,55 +47,17 @@ func (c *crew[W]) first() W {
 // run does count jobs, starting them in order, and returns the error of the first that has one. It starts no more
 // after an error.
 func (c *crew[W]) run(count int, job func(worker W, i int) error) error {
-	var (
-		next     atomic.Int64
-		mu       sync.Mutex
-		failure  error
-		failedAt = count
-	)
-	work := func(worker W) {
-		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-			if err := job(worker, i); err != nil {
-				next.Store(int64(count))
-				mu.Lock()
-				if i < failedAt {
-					failure, failedAt = err, i
-				}
-				mu.Unlock()
+	workers := min(parallel.Cores(), count)
+	for len(c.workers) < workers {
+		c.workers = append(c.workers, c.hire())
+	}
+	failures := make([]error, count)
+	parallel.Share(failures, workers, func(worker int, mine iter.Seq2[int, error]) {
+		for i := range mine {
+			if failures[i] = job(c.workers[worker], i); failures[i] != nil {
+				return
 			}
 		}
-	}
-	first := c.first()
-	var others sync.WaitGroup
-	for i := 1; i < min(runtime.GOMAXPROCS(0), count); i++ {
-		if i == len(c.workers) {
-			c.workers = append(c.workers, c.hire())
-		}
-		worker := c.workers[i]
-		others.Go(func() { work(worker) })
-	}
-	work(first)
-	others.Wait()
-	return failure
-}
-
-// A batch is a run of items that one worker takes.
-type batch[T any] struct {
-	items  []T
-	index  int // among the batches, in the order of their items
-	weight int
-}
-
-// batches cuts items into runs that are just heavy enough to be worth handing out. The heaviest come first, so that
-// no worker is left alone with one at the end.
-func batches[T any](items []T, weight func(T) int, least int) (runs []batch[T]) {
-	start, sum := 0, 0
-	for i, item := range items {
-		if sum += weight(item); sum >= least || i == len(items)-1 {
-			runs = append(runs, batch[T]{items[start : i+1], len(runs), sum})
-			start, sum = i+1, 0
-		}
-	}
-	slices.SortStableFunc(runs, func(a, b batch[T]) int { return b.weight - a.weight })
-	return runs
+	})
+	return cmp.Or(failures...)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/ir"
 	"github.com/passhost/passhost/sdk/verify"
+	"github.com/passhost/passhost/sdk/wire/parallel"
 	"github.com/passhost/passhost/sdk/wire/upgrade"
 )
 
@@ -66,9 +67,9 @@ func (d *decoder) code() {
 }
 
 func (d *decoder) eachBody(bodies []*body, visit func(*decoder, *body)) {
-	runs := batches(bodies, func(b *body) int { return int(b.block.End - b.block.Start) }, bodyBatch)
+	runs := parallel.Batches(bodies, func(b *body) int { return int(b.block.End - b.block.Start) }, bodyBatch)
 	d.inParallel(len(runs), func(d *decoder, i int) {
-		for _, b := range runs[i].items {
+		for _, b := range runs[i].Items {
 			visit(d, b)
 		}
 	})

@@ -206,6 +206,7 @@ func (d *decoder) nodesInParallel(index nodeIndex) bool {
 				d.fail("the metadata index does not match the records")
 			}
 			d.defineNode(d.outer.Code, nodes[i])
+			nodes[i].Claim()
 		}
 	})
 	d.table, d.defined = table, len(table)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/parallel"
 )
 
 // producer is the name that written files give for their maker.
@@ -74,22 +75,22 @@ type filePieces struct {
 // pieces encodes them. The few bodies that use a name which the module's tables lack, such as a bundle's tag, are
 // encoded again once all of those are known.
 func (w *writer) pieces() (*filePieces, error) {
-	bodyRuns := batches(slices.Collect(w.mod.Definitions()), func(g *ir.Global) int { return len(g.Body().Words) }, wordBatch)
-	constantRuns := batches(w.constants, constantBits, constantBatch)
+	bodyRuns := parallel.Batches(slices.Collect(w.mod.Definitions()), func(g *ir.Global) int { return len(g.Body().Words) }, wordBatch)
+	constantRuns := parallel.Batches(w.constants, constantBits, constantBatch)
 	nodeRuns := slices.Collect(slices.Chunk(slices.Concat(w.values, w.distinct, w.uniqued), metadataBatch))
 	p := &filePieces{
 		constants: make([]*bitstream.Writer, len(constantRuns)),
 		nodes:     make([]nodePiece, len(nodeRuns)),
 		bodies:    make([]bodyPiece, len(bodyRuns)),
 	}
-	encodeBodies := func(e *encoder, i int) error { return e.functionBlocks(bodyRuns[i], &p.bodies[bodyRuns[i].index]) }
+	encodeBodies := func(e *encoder, i int) error { return e.functionBlocks(bodyRuns[i], &p.bodies[bodyRuns[i].Index]) }
 
 	jobs := []func(*encoder){
 		func(e *encoder) { p.globals, p.names = e.moduleRecords() },
 		func(*encoder) { p.strings, p.split = w.stringBlob() },
 	}
 	for _, run := range constantRuns {
-		jobs = append(jobs, func(e *encoder) { p.constants[run.index] = e.constantRecords(run) })
+		jobs = append(jobs, func(e *encoder) { p.constants[run.Index] = e.constantRecords(run) })
 	}
 	for i, run := range nodeRuns {
 		jobs = append(jobs, func(e *encoder) { p.nodes[i] = e.nodeRecords(run) })
@@ -105,7 +106,7 @@ func (w *writer) pieces() (*filePieces, error) {
 		return nil, err
 	}
 	w.addNames(p.bodies)
-	bodyRuns = slices.DeleteFunc(bodyRuns, func(run batch[*ir.Global]) bool { return p.bodies[run.index].novel.isEmpty() })
+	bodyRuns = slices.DeleteFunc(bodyRuns, func(run parallel.Batch[*ir.Global]) bool { return p.bodies[run.Index].novel.isEmpty() })
 	return p, w.crew.run(len(bodyRuns), encodeBodies)
 }
 

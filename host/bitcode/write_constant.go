@@ -8,6 +8,7 @@ import (
 	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/apint"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/parallel"
 )
 
 func isNumber(c *ir.Constant) bool { return c.Kind() == ir.IntConst || c.Kind() == ir.FloatConst }
@@ -49,10 +50,10 @@ const constantBatch = 256 << 10
 // constantBits guesses at the size of the record of c. Chunks of six bits make at most twelve of a byte.
 func constantBits(c *ir.Constant) int { return 64 + 12*len(c.Bytes()) + 24*len(c.Operands()) }
 
-func (e *encoder) constantRecords(run batch[*ir.Constant]) *bitstream.Writer {
-	piece := e.startPiece(blockConstants, run.weight)
+func (e *encoder) constantRecords(run parallel.Batch[*ir.Constant]) *bitstream.Writer {
+	piece := e.startPiece(blockConstants, run.Weight)
 	var current *ir.Type
-	for _, c := range run.items {
+	for _, c := range run.Items {
 		if c.Type() != current {
 			current = c.Type()
 			e.out.Record(constSetType, e.typeID(current))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/parallel"
 )
 
 // functionState is what an encoder needs to write a function.
@@ -41,10 +42,10 @@ type bodyPiece struct {
 // wordBatch is about how many words of packed bodies a worker takes at a time.
 const wordBatch = 16 << 10
 
-func (e *encoder) functionBlocks(run batch[*ir.Global], piece *bodyPiece) error {
+func (e *encoder) functionBlocks(run parallel.Batch[*ir.Global], piece *bodyPiece) error {
 	const bitsPerWord = 12 // a guess
-	piece.blocks, e.novel = e.startPiece(blockModule, bitsPerWord*run.weight), &piece.novel
-	for _, g := range run.items {
+	piece.blocks, e.novel = e.startPiece(blockModule, bitsPerWord*run.Weight), &piece.novel
+	for _, g := range run.Items {
 		if e.functionBlock(g); e.err != nil {
 			return fmt.Errorf("cannot write @%s as bitcode: %w", g.Name(), e.err)
 		}

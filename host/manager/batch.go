@@ -2,12 +2,12 @@ package manager
 
 import (
 	"cmp"
-	"runtime"
-	"sync"
+	"iter"
 	"sync/atomic"
 	"time"
 
 	"github.com/passhost/passhost/sdk/wire"
+	"github.com/passhost/passhost/sdk/wire/parallel"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
@@ -41,54 +41,46 @@ const (
 	batchesPerWorker = 8
 )
 
-func makeBatches(functions []function, workers int) (batches []*batch) {
+// makeBatches returns the batches in the order to send them in.
+func makeBatches(functions []function, workers int) []parallel.Batch[function] {
 	total := 0
 	for _, f := range functions {
 		total += f.size()
 	}
-	limit := min(max(total/(workers*batchesPerWorker), minBatchBytes), maxBatchBytes)
-	start, size := 0, 0
-	for i, f := range functions {
-		if size += f.size(); size >= limit || i == len(functions)-1 {
-			batches = append(batches, &batch{functions: functions[start : i+1]})
-			start, size = i+1, 0
-		}
-	}
-	return batches
+	return parallel.Batches(functions, function.size, min(max(total/(workers*batchesPerWorker), minBatchBytes), maxBatchBytes))
 }
 
-// sendTogether keeps a batch in flight on every core, and sends no more once one has failed for good.
+// sendTogether keeps a batch in flight on every core, and sends none that comes after one that has failed for good.
 func (r *run) sendTogether(s stage, functions []function) ([]*batch, error) {
 	defer s.plugin().Use(false)()
 	peer, err := r.peer(s.plugin())
 	if err != nil {
 		return nil, err
 	}
-	workers := runtime.GOMAXPROCS(0) + 1 // one more, to work while another waits for its reply
-	batches := makeBatches(functions, workers)
+	workers := parallel.Cores() + 1 // one more, to work while another waits for its reply
+	runs := makeBatches(functions, workers)
+	batches := make([]*batch, len(runs))
+	for _, run := range runs {
+		batches[run.Index] = &batch{functions: run.Items}
+	}
 	request := &pb.RunFunctions{Steps: r.steps(s), Target: r.Target}
 
-	var group sync.WaitGroup
-	var taken atomic.Int64
-	var stop atomic.Bool
-	for range min(workers, len(batches)) {
-		group.Go(func() {
-			for !stop.Load() {
-				i := int(taken.Add(1)) - 1
-				if i >= len(batches) {
-					return
-				}
-				b := batches[i]
-				if b.send(peer, request); b.lost != nil {
-					s.plugin().Abandon(peer.client)
-				}
-				if r.endsAttempt(s, b) {
-					stop.Store(true)
-				}
+	var failed atomic.Int64 // some batch whose failure makes those after it pointless
+	failed.Store(int64(len(batches)))
+	parallel.Share(runs, workers, func(_ int, mine iter.Seq2[int, parallel.Batch[function]]) {
+		for _, run := range mine {
+			if int64(run.Index) > failed.Load() {
+				continue
 			}
-		})
-	}
-	group.Wait()
+			b := batches[run.Index]
+			if b.send(peer, request); b.lost != nil {
+				s.plugin().Abandon(peer.client)
+				return
+			} else if r.endsAttempt(s, b) {
+				failed.Store(int64(run.Index))
+			}
+		}
+	})
 	batches[0].lost = r.costs.blame(batches[0].lost)
 	return batches, nil
 }

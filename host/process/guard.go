@@ -5,11 +5,10 @@ import (
 	"sync"
 	"time"
 
-	"google.golang.org/grpc/encoding"
-	grpcproto "google.golang.org/grpc/encoding/proto"
 	"google.golang.org/grpc/mem"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/passhost/passhost/sdk/wire"
 	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
@@ -26,7 +25,7 @@ const maxOpenRequests = 4096
 
 // A guard watches the envelopes of a session, and stops a plugin that passes its limits.
 type guard struct {
-	encoding.CodecV2
+	wire.Codec
 	Limits
 	child *child
 
@@ -37,10 +36,7 @@ type guard struct {
 }
 
 func newGuard(c *child) *guard {
-	return &guard{
-		CodecV2: encoding.GetCodecV2(grpcproto.Name), Limits: c.spec.Limits, child: c,
-		deadlines: map[uint64]*time.Timer{}, received: map[uint32]int64{},
-	}
+	return &guard{Limits: c.spec.Limits, child: c, deadlines: map[uint64]*time.Timer{}, received: map[uint32]int64{}}
 }
 
 // sending is told of an envelope before it is sent, and returns what to call afterwards.
@@ -75,7 +71,7 @@ func (g *guard) sending(envelope *pb.Envelope) (sent func()) {
 
 // Unmarshal implements gRPC's codec, which is the only place to see a message before it is expanded.
 func (g *guard) Unmarshal(data mem.BufferSlice, into any) error {
-	buffer := data.MaterializeToBuffer(mem.DefaultBufferPool())
+	buffer := g.Join(data)
 	defer buffer.Free()
 	envelope := into.(*pb.Envelope)
 	size, err := decodedSize(buffer.ReadOnlyData(), envelope.ProtoReflect().Descriptor(), 0)

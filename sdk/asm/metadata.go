@@ -66,8 +66,13 @@ func (p *parser) nodeDefinition(n *ir.Metadata) {
 	p.expect('=')
 	distinct := p.acceptWord("distinct")
 	kind, refs, nums := p.nodeFields(distinct)
-	n.Define(kind, distinct, p.refStore.Clone(refs), p.numStore.Clone(nums))
+	p.defineNode(n, kind, distinct, refs, nums)
 	p.expectEnd()
+}
+
+func (p *parser) defineNode(n *ir.Metadata, kind ir.MetadataKind, distinct bool, refs []*ir.Metadata, nums []uint64) {
+	n.Define(kind, distinct, p.refStore.Clone(refs), p.numStore.Clone(nums))
+	n.Claim()
 }
 
 // namedMetadata reads "!name = !{...}". A second definition adds to the first, whose index is in positions.
@@ -106,7 +111,7 @@ func (p *parser) node() *ir.Metadata {
 		p.unresolved(p.pos, "use of undefined metadata '%s'", p.spelling())
 	}
 	if p.next(); position == 0 {
-		return p.mod.Tuple()
+		return p.missing
 	}
 	return p.nodes.nodes[position-1]
 }
@@ -119,7 +124,7 @@ func (p *parser) inlineNode() *ir.Metadata {
 		return p.mod.Node(kind, refs, nums)
 	}
 	n := p.mod.ForwardNodes(1)[0]
-	n.Define(kind, false, p.refStore.Clone(refs), p.numStore.Clone(nums))
+	p.defineNode(n, kind, false, refs, nums)
 	p.inline = append(p.inline, n)
 	return n
 }

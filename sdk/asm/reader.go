@@ -2,13 +2,14 @@ package asm
 
 import (
 	"cmp"
-	"runtime"
+	"iter"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/passhost/passhost/sdk/diag"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/parallel"
 )
 
 // A reader holds what the parsers of one module share. Each table is filled in one step and only read afterwards.
@@ -29,6 +30,7 @@ type reader struct {
 	unnamed    map[uint32]*ir.Global
 	retired    map[string]*retiredIntrinsic
 	nodes      nodeTable
+	missing    *ir.Metadata // stands for a node that is undefined, or not read yet
 
 	orderedBlocks map[*ir.Global][]localName // see moduleUseListOrder
 
@@ -83,9 +85,10 @@ func newReader(source diag.Source, opts Options) *reader {
 		opaque:     map[intrinsicKey]*ir.Global{},
 	}
 	r.mod.ID, r.mod.SourceFilename = source.Name, source.Name
+	r.missing = r.mod.DistinctNode(ir.MDTuple, nil, nil)
 	r.orderedBlocks = map[*ir.Global][]localName{}
 	r.nodePositions = sync.OnceValue(r.locateNodes)
-	workers := min(runtime.GOMAXPROCS(0), len(source.Text)/minBatchText+1)
+	workers := min(parallel.Cores(), len(source.Text)/minBatchText+1)
 	r.entities = index(source.Text, workers)
 
 	firstLine, _, _ := strings.Cut(source.Text, "\n")
@@ -136,28 +139,14 @@ const minBatchText = 32 << 10
 
 // inParallel parses each entity of a kind on some worker.
 func (r *reader) inParallel(kind entityKind, parse func(p *parser, i int)) {
-	entities := r.entities[kind]
-	batches := []int{0}
-	for i, e := range entities {
-		if e.end-entities[batches[len(batches)-1]].start >= minBatchText || i == len(entities)-1 {
-			batches = append(batches, i+1)
-		}
-	}
-
-	var taken atomic.Int64
-	work := func(p *parser) {
-		for batch := int(taken.Add(1)); batch < len(batches); batch = int(taken.Add(1)) {
-			for i := batches[batch-1]; i < batches[batch]; i++ {
-				p.run(entities[i], i, parse)
+	batches := parallel.Batches(r.entities[kind], func(e entity) int { return int(e.end - e.start) }, minBatchText)
+	parallel.Share(batches, len(r.parsers), func(worker int, mine iter.Seq2[int, parallel.Batch[entity]]) {
+		for _, batch := range mine {
+			for i, e := range batch.Items {
+				r.parsers[worker].run(e, batch.Start+i, parse)
 			}
 		}
-	}
-	var workers sync.WaitGroup
-	for _, p := range r.parsers[1:min(len(r.parsers), len(batches))] {
-		workers.Go(func() { work(p) })
-	}
-	work(r.parsers[0])
-	workers.Wait()
+	})
 }
 
 func (r *reader) readTarget() {

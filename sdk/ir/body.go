@@ -71,3 +71,42 @@ func (b *Body) NumInstructions() int { return int(b.Words[2]) }
 
 // Size returns the bytes that the body takes on the wire.
 func (b *Body) Size() int { return 4*(len(b.Words)+len(b.Refs)) + len(b.Text) }
+
+// summarize finds the opcodes and the features of b, which is f packed.
+func (b *Body) summarize(f *Function) {
+	for _, e := range b.Refs {
+		b.features |= featuresOf(e)
+	}
+	passed := f.arena.ints.take(f.NumBlockIDs())
+	for block := f.first; block != nil; block = block.next {
+		passed[block.id] = 1
+		if block.token != 0 {
+			b.features |= HasAddressedBlock
+		}
+		for in := block.first; in != nil; in = in.next {
+			b.opcodes[in.op/64] |= 1 << (in.op % 64)
+		}
+		if block.last == nil {
+			continue
+		}
+		for _, operand := range block.last.operands {
+			if succ, ok := operand.(*Block); ok && passed[succ.id] != 0 {
+				b.features |= HasCycle
+			}
+		}
+	}
+}
+
+func featuresOf(e Entity) (features Features) {
+	switch e := e.(type) {
+	case *Type:
+		if e.hasVector {
+			features = HasVector
+		}
+	case *Constant:
+		if features = featuresOf(e.typ); e.hasExpr {
+			features |= HasConstantExpr
+		}
+	}
+	return features
+}

@@ -44,6 +44,14 @@ func (c *cursor) bytes(n uint32) string {
 
 func (c *cursor) string() string { return c.bytes(c.word()) }
 
+func (c *cursor) done() bool { return c.next == len(c.words) }
+
+// record reads one of a run of [Records].
+func (c *cursor) record() (recordTag, cursor) {
+	tag, words, bytes := recordTag(c.word()), c.count(), c.word()
+	return tag, cursor{words: c.run(words), text: c.bytes(bytes)}
+}
+
 var errMalformed = errors.New("malformed IR")
 
 // catchMalformed turns a decoder's failed bounds check or type assertion into an

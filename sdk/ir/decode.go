@@ -2,6 +2,7 @@ package ir
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/passhost/passhost/sdk/apint"
 )
@@ -15,7 +16,8 @@ type Decoded struct {
 
 // A decoder reads the records of one message. At the host's end they may be anything.
 type decoder struct {
-	cursor      // over the current record
+	cursor             // over the current record
+	rest        cursor // over those after it
 	link        *Link
 	mod         *Module
 	entities    []Entity
@@ -24,14 +26,15 @@ type decoder struct {
 	addsGlobals bool
 	out         Decoded
 
-	stubs     []Metadata // spare storage
-	stubChunk int
+	stubs    SliceStore[Metadata]
+	refStore SliceStore[*Metadata]
+	numStore SliceStore[uint64]
 
 	totalSize  int64
 	expansions map[Entity]int64
 }
 
-// Decode reads records. A plugin must decode the host's in the order they were sent.
+// Decode reads records, which must not change afterwards. A plugin must decode the host's in the order they were sent.
 func (l *Link) Decode(records Records) (_ *Decoded, err error) {
 	defer catchMalformed(&err)
 	d := decoder{link: l, mod: l.mod, totalSize: int64(len(records.Words) + len(records.Text))}
@@ -43,13 +46,12 @@ func (l *Link) Decode(records Records) (_ *Decoded, err error) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		d.entities = l.entities
-		defer func() { l.entities = d.entities }()
 	}
 
-	all := cursor{words: records.Words, text: string(records.Text)}
-	for all.next < len(all.words) {
-		tag, words, bytes := recordTag(all.word()), all.count(), all.word()
-		d.cursor = cursor{words: all.run(words), text: all.bytes(bytes)}
+	d.rest = cursor{words: records.Words, text: unsafe.String(unsafe.SliceData(records.Text), len(records.Text))}
+	for !d.rest.done() {
+		var tag recordTag
+		tag, d.cursor = d.rest.record()
 		if tag < recordStubFields {
 			d.add(d.entity(tag))
 		} else {
@@ -76,8 +78,8 @@ func (d *decoder) add(x Entity) {
 		d.overlay = append(d.overlay, x)
 		return
 	}
-	d.link.numbers.Set(x, uint32(len(d.entities)))
-	d.entities = append(d.entities, x)
+	d.link.add(x)
+	d.entities = d.link.entities
 }
 
 func (d *decoder) ref() Entity {
@@ -255,12 +257,7 @@ func (d *decoder) attr() Attr {
 }
 
 func (d *decoder) stub() *Metadata {
-	if len(d.stubs) == 0 { // a batch of functions with debug info has many thousands
-		d.stubChunk = min(2*d.stubChunk+1, 512)
-		d.stubs = make([]Metadata, d.stubChunk)
-	}
-	n := &d.stubs[0]
-	d.stubs = d.stubs[1:]
+	n := &d.stubs.Take(1)[0]
 	n.serial, n.mod, n.kind, n.distinct = d.mod.nextSerial(), d.mod, MetadataKind(d.word()), d.word() != 0
 	n.remote.Store(true)
 	if d.inHost() {
@@ -271,7 +268,14 @@ func (d *decoder) stub() *Metadata {
 }
 
 func (d *decoder) fields(kind MetadataKind) (refs []*Metadata, nums []uint64) {
-	refs, nums = listOf(d, optional[*Metadata]), listOf(d, (*decoder).long)
+	refs = d.refStore.Take(d.count())
+	for i := range refs {
+		refs[i] = optional[*Metadata](d)
+	}
+	nums = d.numStore.Take(d.count())
+	for i := range nums {
+		nums[i] = d.long()
+	}
 	fits := len(refs) == kind.Schema().Refs && len(nums) == kind.Schema().Nums
 	switch kind {
 	case MDTuple:
@@ -309,7 +313,21 @@ func (d *decoder) module() {
 	h.NamedMetadata = listOf(d, func(d *decoder) NamedMetadata {
 		return NamedMetadata{d.string(), listOf(d, required[*Metadata])}
 	})
-	d.out.Module = &ModuleEdit{mod: d.mod, header: h}
+	d.out.Module = &ModuleEdit{mod: d.mod, header: h, states: make([]globalState, 0, d.countGlobals())}
+}
+
+// countGlobals looks ahead to count the globals that follow a header.
+func (d *decoder) countGlobals() (count int) {
+	const leastWords = 20
+	for ahead := d.rest; !ahead.done(); {
+		tag, record := ahead.record()
+		if tag == recordModule {
+			break
+		} else if tag == recordProperties && len(record.words) >= leastWords {
+			count++
+		}
+	}
+	return count
 }
 
 func (d *decoder) properties() {

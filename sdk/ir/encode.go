@@ -1,22 +1,27 @@
 package ir
 
 import (
-	"fmt"
 	"slices"
 )
 
-// An Encoder writes the records of one message.
+// An Encoder writes records. Fresh memory would cost more than the writing, so one serves many messages.
 type Encoder struct {
 	link     *Link
 	out      Records
 	start    int // of the open record, in words
 	textFrom int
-	overlay  map[Entity]uint32
-	unfilled []*Metadata // an overlay's distinct nodes
+	numbers  []uint32    // a stack of lists
+	unfilled []*Metadata // the stubs whose fields are yet to be written
+
+	overlay        []Entity
+	overlayNumbers EntityMap[uint32]
 }
 
-// Encode returns the records that write produces. At the host's end they must be sent in the order of these calls.
-func (l *Link) Encode(write func(*Encoder)) Records {
+// Reset lets e write over the records that it has returned.
+func (e *Encoder) Reset() { e.out.Words, e.out.Text = e.out.Words[:0], e.out.Text[:0] }
+
+// Encode returns the records that write produces with e. At the host's end they must be sent in the order of these calls.
+func (l *Link) Encode(e *Encoder, write func()) Records {
 	if l.remote == nil {
 		l.mu.Lock()
 		defer l.mu.Unlock()
@@ -24,12 +29,23 @@ func (l *Link) Encode(write func(*Encoder)) Records {
 		l.mu.RLock()
 		defer l.mu.RUnlock()
 	}
-	e := &Encoder{link: l}
-	write(e)
+	e.link = l
+	defer e.forgetLink()
+	words, text := len(e.out.Words), len(e.out.Text)
+	write()
 	for i := 0; i < len(e.unfilled); i++ { // which grows
 		e.fields(e.unfilled[i])
 	}
-	return e.out
+	return Records{e.out.Words[words:], e.out.Text[text:]}
+}
+
+func (e *Encoder) forgetLink() {
+	for _, x := range e.overlay {
+		e.overlayNumbers.Set(x, 0)
+	}
+	clear(e.overlay)
+	clear(e.unfilled)
+	e.link, e.overlay, e.unfilled, e.numbers = nil, e.overlay[:0], e.unfilled[:0], e.numbers[:0]
 }
 
 func (e *Encoder) begin(tag recordTag) {
@@ -73,12 +89,16 @@ func numberOf[T entityPointer](e *Encoder, x T) uint32 {
 	return e.number(x)
 }
 
+// numbersOf returns a list that is good until the next entity is numbered.
 func numbersOf[T entityPointer](e *Encoder, xs []T) []uint32 {
-	numbers := make([]uint32, len(xs))
-	for i, x := range xs {
-		numbers[i] = numberOf(e, x)
+	base := len(e.numbers)
+	for _, x := range xs {
+		number := numberOf(e, x)
+		e.numbers = append(e.numbers, number)
 	}
-	return numbers
+	list := e.numbers[base:]
+	e.numbers = e.numbers[:base]
+	return list
 }
 
 func (e *Encoder) number(x Entity) uint32 {
@@ -86,26 +106,21 @@ func (e *Encoder) number(x Entity) uint32 {
 	if number := l.numbers.Get(x); number != 0 {
 		return number
 	}
-	if number, ok := e.overlay[x]; ok {
+	if l.remote == nil {
+		e.define(x)
+		return l.add(x)
+	}
+	if number := e.overlayNumbers.Get(x); number != 0 {
 		return number
 	}
 	e.define(x)
-	e.end()
-	if l.remote == nil {
-		number := uint32(len(l.entities))
-		l.entities = append(l.entities, x)
-		l.numbers.Set(x, number)
-		return number
-	}
-	if e.overlay == nil {
-		e.overlay = map[Entity]uint32{}
-	}
 	number := overlayBit | uint32(len(e.overlay))
-	e.overlay[x] = number
+	e.overlay = append(e.overlay, x)
+	e.overlayNumbers.Set(x, number)
 	return number
 }
 
-// define writes the records of what x is made of, and then opens and fills its own.
+// define writes the records of what x is made of, and then its own.
 func (e *Encoder) define(x Entity) {
 	switch x := x.(type) {
 	case *Type:
@@ -129,6 +144,7 @@ func (e *Encoder) define(x Entity) {
 	case *Global:
 		e.global(x)
 	}
+	e.end()
 }
 
 func (e *Encoder) constant(c *Constant) {
@@ -179,11 +195,16 @@ func (e *Encoder) metadata(n *Metadata) {
 		e.words(constant)
 	case !n.distinct && (inOverlay || n.isFlat()):
 		e.nodeRecord(recordNode, uint32(n.kind), n)
+		if !inOverlay {
+			e.link.filled.Set(n, true)
+		}
 	default:
 		e.begin(recordNodeStub)
 		e.words(uint32(n.kind), uint32(bitsOf(n.distinct)))
 		if inOverlay {
 			e.unfilled = append(e.unfilled, n)
+		} else if e.link.fetches[n.kind] > fetchesBeforeAll {
+			e.fill(n)
 		}
 	}
 }
@@ -239,6 +260,11 @@ func (e *Encoder) Body(g *Global, body *Body) {
 	e.end()
 }
 
+// Function writes the body of f as it now stands. It fails if an operand is missing from the function.
+func (e *Encoder) Function(f *Function) error {
+	return f.lendBody(func(body *Body) { e.Body(f.Global, body) })
+}
+
 // Reserve makes room for bodies of the given total [Body.Size].
 func (e *Encoder) Reserve(size int) { e.out.Words = slices.Grow(e.out.Words, size/3) }
 
@@ -247,7 +273,7 @@ func (e *Encoder) Module() {
 	m := e.link.mod
 	named := make([][]uint32, len(m.NamedMetadata))
 	for i, list := range m.NamedMetadata {
-		named[i] = numbersOf(e, list.Nodes)
+		named[i] = slices.Clone(numbersOf(e, list.Nodes))
 	}
 	e.begin(recordModule)
 	e.strings(m.ID, m.SourceFilename, m.Triple, m.DataLayout, m.Asm)
@@ -289,52 +315,4 @@ func (e *Encoder) properties(g *Global) {
 		e.words(numberOf(e, a.Node))
 	}
 	e.end()
-}
-
-// A pass that reads one node or body usually goes on to those sent near it, so an answer includes some.
-const (
-	nodesPerFetch     = 1024
-	bodyBytesPerFetch = 1 << 20
-	fetchLookBack     = 256
-	fetchLookAhead    = 16 << 10
-)
-
-// Answer writes what a plugin asked for with [Remote.Fetch].
-func (e *Encoder) Answer(number uint32) error {
-	entities := e.link.entities
-	if int(number) >= len(entities) {
-		return fmt.Errorf("there is no entity %d", number)
-	}
-	end := min(len(entities), int(number)+fetchLookAhead)
-	switch wanted := entities[number].(type) {
-	case *Metadata:
-		e.answerNodes(wanted, entities[max(0, int(number)-fetchLookBack):end])
-	case *Global:
-		e.answerBodies(entities[number:end])
-	default:
-		return fmt.Errorf("entity %d has nothing to fetch", number)
-	}
-	return nil
-}
-
-func (e *Encoder) answerNodes(wanted *Metadata, nearby []Entity) {
-	budget := nodesPerFetch
-	for _, x := range nearby {
-		n, ok := x.(*Metadata)
-		if ok && n.kind == wanted.kind && (budget > 0 || n == wanted) && !e.link.filled.Get(n) {
-			e.link.filled.Set(n, true)
-			e.fields(n)
-			budget--
-		}
-	}
-}
-
-func (e *Encoder) answerBodies(nearby []Entity) {
-	budget := bodyBytesPerFetch
-	for _, x := range nearby {
-		if g, ok := x.(*Global); ok && g.body != nil && budget > 0 {
-			e.Body(g, g.body)
-			budget -= g.body.Size()
-		}
-	}
 }

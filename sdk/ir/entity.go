@@ -73,11 +73,14 @@ type internTable[T any] struct{ shards [16]internShard[T] }
 
 type internShard[T any] struct {
 	slots atomic.Pointer[[]internSlot[T]] // open addressing, at most three quarters full
-	_     [56]byte                        // keeps what is written out of the cache line that is read
+	_     cacheLine
 	mu    sync.Mutex
 	count int
-	_     [48]byte
+	_     cacheLine
 }
+
+// A cacheLine keeps what one core writes apart from what the others read.
+type cacheLine [64]byte
 
 // An internSlot is written once, its hash first.
 type internSlot[T any] struct {

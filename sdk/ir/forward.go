@@ -1,6 +1,9 @@
 package ir
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // ForwardNodes returns count empty nodes, for a reader that meets references
 // before definitions. Each is filled by [Metadata.Define], and then all go
@@ -24,6 +27,21 @@ func (n *Metadata) Define(kind MetadataKind, distinct bool, refs []*Metadata, nu
 	n.kind, n.distinct, n.refs, n.nums = kind, distinct, refs, nums
 }
 
+// Claim interns a node that has just been defined, in the hope that it equals no other, as is true of all that LLVM
+// writes. Workers can do that in parallel, and if every claim holds, [Module.UniqueNodes] has nothing left to do.
+// Until it has been called, only the reader's own forward nodes may refer to the module's nodes.
+func (n *Metadata) Claim() {
+	if !n.distinct && !slices.Contains(n.refs, n) {
+		n.claimed = n.intern(func(*Metadata) bool { return true }) == n
+	}
+}
+
+// intern returns the node that equals n and that accept accepts, or else adds n itself.
+func (n *Metadata) intern(accept func(*Metadata) bool) *Metadata {
+	same := func(other *Metadata) bool { return other.holds(n.kind, n.refs, n.nums) && accept(other) }
+	return n.mod.metadata.intern(hashNode(n.kind, n.refs, n.nums), same, func() *Metadata { return n })
+}
+
 // UniqueNodes interns forward nodes and replaces each element of nodes by the
 // node that stands for it from now on. Every node that refers to a forward node
 // must be a forward node itself, and be among them.
@@ -31,16 +49,16 @@ func (n *Metadata) Define(kind MetadataKind, distinct bool, refs []*Metadata, nu
 // As in LLVM, a node that refers to itself becomes distinct, and nodes on a
 // longer cycle are not merged with the nodes of an equal cycle.
 func (m *Module) UniqueNodes(nodes []*Metadata) {
-	lowest, highest := uint32(math.MaxUint32), uint32(0)
+	lowest, highest, allClaimed := uint32(math.MaxUint32), uint32(0), true
 	for _, n := range nodes {
 		if n.IsNode() && !n.distinct {
-			lowest, highest = min(lowest, n.serial), max(highest, n.serial)
+			lowest, highest, allClaimed = min(lowest, n.serial), max(highest, n.serial), allClaimed && n.claimed
 		}
 	}
-	if highest == 0 {
+	if allClaimed {
 		return
 	}
-	u := uniquer{mod: m, lowest: lowest, states: make([]uniqueState, highest-lowest+1)}
+	u := uniquer{lowest: lowest, states: make([]uniqueState, highest-lowest+1)}
 	for _, n := range nodes {
 		if n.IsNode() && !n.distinct {
 			u.setState(n, unvisited)
@@ -73,7 +91,6 @@ const (
 
 // A uniquer interns nodes operands first, without recursion: debug info has very long chains.
 type uniquer struct {
-	mod    *Module
 	lowest uint32
 	states []uniqueState // by serial, from the lowest of the nodes
 	merged map[*Metadata]*Metadata
@@ -117,20 +134,24 @@ func (u *uniquer) visit(root *Metadata) {
 }
 
 func (u *uniquer) settle(n *Metadata) {
-	u.setState(n, settled)
 	if n.distinct {
+		u.setState(n, settled)
 		return
 	}
 	if len(u.merged) > 0 {
 		u.redirect(n.refs)
 	}
-	if equal := u.mod.internNode(n.kind, n.refs, n.nums, func() *Metadata { return n }); equal != n {
-		if u.merged == nil {
-			u.merged = map[*Metadata]*Metadata{}
-		}
-		u.merged[n] = equal
-		u.setState(n, mergedAway)
+	// Claims do not count, since which of two equal nodes had its own succeed is a matter of timing.
+	equal := n.intern(func(other *Metadata) bool { return u.state(other) == settled })
+	if equal == n {
+		u.setState(n, settled)
+		return
 	}
+	if u.merged == nil {
+		u.merged = map[*Metadata]*Metadata{}
+	}
+	u.merged[n], n.kind = equal, 0 // so that a claim of n is never found again
+	u.setState(n, mergedAway)
 }
 
 func (u *uniquer) redirect(refs []*Metadata) {

@@ -9,6 +9,7 @@ type Function struct {
 	args        []*Argument
 	first, last *Block
 	arena       *arena
+	packed      *Body // what it was opened from
 
 	numValueIDs, numBlockIDs int32
 

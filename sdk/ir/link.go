@@ -1,6 +1,9 @@
 package ir
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // A Link is one end of the connection between a module in the host and its
 // mirror in a plugin. It serves the SDK and the host; passes have no use for it.
@@ -21,6 +24,7 @@ type Link struct {
 	numbers  EntityMap[uint32]
 
 	filled  EntityMap[bool]  // host: the nodes whose fields have been sent
+	fetches [1 << 8]uint8    // host: how often each [MetadataKind] has been asked for
 	fetched EntityMap[*Body] // plugin: the bodies as the host sent them
 	sent    snapshot         // plugin
 }
@@ -44,6 +48,17 @@ func (l *Link) Module() *Module { return l.mod }
 
 // Freeze says whether function passes are running in a mirror, which then refuses what only a module pass may do.
 func (l *Link) Freeze(frozen bool) { l.mod.frozen.Store(frozen) }
+
+// add gives e the next number.
+func (l *Link) add(e Entity) uint32 {
+	number := uint32(len(l.entities))
+	if len(l.entities) == cap(l.entities) { // append's own steps would leave four times as much behind
+		l.entities = slices.Grow(l.entities, len(l.entities))
+	}
+	l.entities = append(l.entities, e)
+	l.numbers.Set(e, number)
+	return number
+}
 
 func (l *Link) fetch(e Entity) *Decoded {
 	l.mu.RLock()

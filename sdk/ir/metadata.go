@@ -13,6 +13,7 @@ type Metadata struct {
 	entity
 	kind     MetadataKind
 	distinct bool
+	claimed  bool        // see [Metadata.Claim]
 	remote   atomic.Bool // the fields have not been fetched
 	mod      *Module
 	refs     []*Metadata
@@ -53,7 +54,8 @@ func (m *Module) Tuple(operands ...*Metadata) *Metadata { return m.Node(MDTuple,
 
 // Node returns the uniqued node with the given fields.
 func (m *Module) Node(kind MetadataKind, refs []*Metadata, nums []uint64) *Metadata {
-	return m.internNode(kind, refs, nums, func() *Metadata { return m.newNode(kind, refs, nums) })
+	same := func(n *Metadata) bool { return n.holds(kind, refs, nums) }
+	return m.metadata.intern(hashNode(kind, refs, nums), same, func() *Metadata { return m.newNode(kind, refs, nums) })
 }
 
 // DistinctNode returns a new node that equals no other.
@@ -91,7 +93,7 @@ type location struct {
 	nums [5]uint64
 }
 
-func (m *Module) internNode(kind MetadataKind, refs []*Metadata, nums []uint64, create func() *Metadata) *Metadata {
+func hashNode(kind MetadataKind, refs []*Metadata, nums []uint64) hash {
 	h := hash(kind)
 	for _, ref := range refs {
 		var serial uint32
@@ -103,9 +105,11 @@ func (m *Module) internNode(kind MetadataKind, refs []*Metadata, nums []uint64, 
 	for _, num := range nums {
 		h = h.word(num)
 	}
-	return m.metadata.intern(h, func(n *Metadata) bool {
-		return n.kind == kind && slices.Equal(n.refs, refs) && slices.Equal(n.nums, nums)
-	}, create)
+	return h
+}
+
+func (n *Metadata) holds(kind MetadataKind, refs []*Metadata, nums []uint64) bool {
+	return n.kind == kind && slices.Equal(n.refs, refs) && slices.Equal(n.nums, nums)
 }
 
 // fetch makes sure that the fields of n are in this process.

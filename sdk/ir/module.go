@@ -25,7 +25,10 @@ type Module struct {
 
 	layout atomic.Pointer[DataLayout] // the last one parsed
 
-	serials    atomic.Uint32
+	_       cacheLine
+	serials atomic.Uint32
+	_       cacheLine
+
 	primitives [PPCFP128Type + 1]*Type
 	ints       [65]*Type
 	ptr        *Type

@@ -3,7 +3,9 @@ package ir
 import (
 	"hash/maphash"
 	"math/bits"
+	"slices"
 	"strconv"
+	"unsafe"
 )
 
 // UniqueNames gives a numeric suffix to each new name that clashes with another,
@@ -14,50 +16,66 @@ func (f *Function) UniqueNames() {
 	}
 	f.newNames = false
 	names := &f.arena.names
-	count := 0
-	f.eachNamed(func(*local) { count++ })
-	names.reset(count)
-	f.eachNamed(func(l *local) {
-		l.newName = l.newName || !names.add(l.name)
-	})
-	suffix := 0
-	var buf []byte
-	f.eachNamed(func(l *local) {
-		if !l.newName {
-			return
+	named := f.appendNamed(names.named[:0])
+	names.reset(len(named))
+	fresh := named[:0] // those that an old name takes precedence over
+	for _, l := range named {
+		if l.newName || !names.add(l.name) {
+			fresh = append(fresh, l)
 		}
-		l.newName = false
-		for base := l.name; !names.add(l.name); {
+	}
+	suffix, taken := int64(0), ""
+	for _, l := range fresh {
+		if l.newName = false; l.name != taken && names.add(l.name) {
+			continue
+		}
+		taken, f.changed = l.name, true
+		for added := false; !added; added = names.add(l.name) {
 			suffix++
-			buf = strconv.AppendInt(append(buf[:0], base...), int64(suffix), 10)
-			l.name = string(buf)
+			l.name = names.spell(taken, suffix)
 		}
-	})
+	}
+	clear(named)
+	names.named = named
 }
 
 // TrustNames declares that no two names clash, which saves a reader that has checked them a second check.
 func (f *Function) TrustNames() { f.newNames = false }
 
-func (f *Function) eachNamed(visit func(*local)) {
-	for _, arg := range f.args {
-		if arg.name != "" {
-			visit(&arg.localValue)
+func (f *Function) appendNamed(named []*local) []*local {
+	named = slices.Grow(named, f.NumValueIDs()+f.NumBlockIDs())
+	visit := func(l *local) {
+		if l.name != "" {
+			named = append(named, l)
 		}
+	}
+	for _, arg := range f.args {
+		visit(&arg.localValue)
 	}
 	for b := f.first; b != nil; b = b.next {
-		if b.name != "" {
-			visit(&b.localValue)
-		}
+		visit(&b.localValue)
 		for in := b.first; in != nil; in = in.next {
-			if in.name != "" {
-				visit(&in.localValue)
-			}
+			visit(&in.localValue)
 		}
 	}
+	return named
 }
 
 // A nameSet is a set of non-empty strings that, unlike a map, is emptied in time proportional to its next use.
-type nameSet struct{ slots []string }
+type nameSet struct {
+	slots []string
+	named []*local         // scratch
+	text  SliceStore[byte] // of the names that it has spelled, which is never reused
+}
+
+// spell returns base with a suffix.
+func (s *nameSet) spell(base string, suffix int64) string {
+	var digits [20]byte
+	tail := strconv.AppendInt(digits[:0], suffix, 10)
+	name := s.text.Take(len(base) + len(tail))
+	copy(name[copy(name, base):], tail)
+	return unsafe.String(&name[0], len(name))
+}
 
 func (s *nameSet) reset(capacity int) {
 	size := 2 << bits.Len(uint(capacity))

@@ -3,12 +3,13 @@ package ir
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"unsafe"
 )
 
 // A packer turns a Function into a Body. It keeps its buffers between functions.
 type packer struct {
 	fn     *Function
-	body   *Body
 	words  []uint32
 	text   []byte
 	refs   []Entity
@@ -22,12 +23,39 @@ type packer struct {
 var packers freeList[packer]
 
 // Pack returns the body as it now stands, and leaves f open. It fails if an operand is missing from the function.
-func (f *Function) Pack() (*Body, error) {
+func (f *Function) Pack() (body *Body, err error) {
+	if f.UniqueNames(); !f.changed {
+		return f.packed, nil
+	}
+	err = f.lendBody(func(lent *Body) {
+		body = &Body{Refs: slices.Clone(lent.Refs), Words: slices.Clone(lent.Words), Text: strings.Clone(lent.Text)}
+		body.summarize(f)
+	})
+	return body, err
+}
+
+// lendBody packs f into buffers that are reused once use returns.
+func (f *Function) lendBody(use func(*Body)) error {
 	f.UniqueNames()
 	p := packers.get()
-	p.fn, p.body, p.err = f, new(Body), nil
-	p.words, p.text, p.refs = p.words[:0], p.text[:0], p.refs[:0]
+	defer p.release()
+	if p.function(f); p.err == nil {
+		use(&Body{Refs: p.refs, Words: p.words, Text: unsafe.String(unsafe.SliceData(p.text), len(p.text))})
+	}
+	return p.err
+}
 
+func (p *packer) release() {
+	for _, e := range p.refs {
+		p.index.Set(e, 0)
+	}
+	clear(p.refs)
+	p.fn, p.err, p.words, p.text, p.refs = nil, nil, p.words[:0], p.text[:0], p.refs[:0]
+	packers.put(p)
+}
+
+func (p *packer) function(f *Function) {
+	p.fn = f
 	p.header()
 	for _, arg := range f.args {
 		p.typ(arg.typ)
@@ -37,25 +65,11 @@ func (f *Function) Pack() (*Body, error) {
 		p.string(b.name)
 		p.words = append(p.words, b.token, 0)
 		count := len(p.words) - 1
-		if b.token != 0 {
-			p.body.features |= HasAddressedBlock
-		}
 		for in := b.first; in != nil; in = in.next {
 			p.instruction(in)
 			p.words[count]++
 		}
 	}
-
-	body := p.body
-	body.Refs, body.Words, body.Text = slices.Clone(p.refs), slices.Clone(p.words), string(p.text)
-	for _, e := range p.refs {
-		p.index.Set(e, 0)
-	}
-	clear(p.refs)
-	err := p.err
-	p.fn, p.body = nil, nil
-	packers.put(p)
-	return body, err
 }
 
 // header numbers the values and blocks, and writes the counts.
@@ -77,6 +91,8 @@ func (p *packer) header() {
 		}
 	}
 	args := uint32(len(f.args))
+	const usualWords = 4 // of an instruction, besides its operands
+	p.words = slices.Grow(p.words, int(usualWords*(values+blocks)+operands))
 	p.words = append(p.words, args, blocks, values-args, operands)
 }
 
@@ -100,23 +116,8 @@ func (p *packer) ref(e Entity, h *entity) uint32 {
 	if *position == 0 {
 		p.refs = append(p.refs, e)
 		*position = uint32(len(p.refs))
-		p.body.features |= featuresOf(e)
 	}
 	return *position - 1
-}
-
-func featuresOf(e Entity) (features Features) {
-	switch e := e.(type) {
-	case *Type:
-		if e.hasVector {
-			features = HasVector
-		}
-	case *Constant:
-		if features = featuresOf(e.typ); e.hasExpr {
-			features |= HasConstantExpr
-		}
-	}
-	return features
 }
 
 func (p *packer) typ(t *Type) { p.word(p.ref(t, &t.entity)) }
@@ -124,7 +125,6 @@ func (p *packer) typ(t *Type) { p.word(p.ref(t, &t.entity)) }
 func (p *packer) node(n *Metadata) { p.word(p.ref(n, &n.entity)) }
 
 func (p *packer) instruction(in *Instruction) {
-	p.body.opcodes[in.op/64] |= 1 << (in.op % 64)
 	first := len(p.words)
 	head := uint32(in.op) | uint32(min(len(in.operands), manyOperands))<<16
 	p.word(0)
@@ -203,9 +203,6 @@ func (p *packer) operand(user *Instruction, v Value) uint32 {
 		return p.ref(v, &v.entity)<<tagBits | tagConstant
 	case *Block:
 		if v.fn == p.fn && p.blocks[v.id] != 0 {
-			if user.op != Phi && p.blocks[v.id] <= p.blocks[user.block.id] {
-				p.body.features |= HasCycle
-			}
 			return (p.blocks[v.id]-1)<<tagBits | tagBlock
 		}
 	case *Argument:

@@ -2,11 +2,11 @@ package ir
 
 import (
 	"io"
-	"runtime"
+	"iter"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
+
+	"github.com/passhost/passhost/sdk/wire/parallel"
 )
 
 // WriteTo writes m as IR text, spelled and numbered as LLVM does it. It formats
@@ -36,12 +36,15 @@ const (
 
 // A plan is a module's text, cut into chunks that can be formatted in any order.
 type plan struct {
-	chunks [][]func(*printer)
+	chunks []chunk
 	size   int // of the last chunk
 }
 
+// A chunk is the steps that format some of the text.
+type chunk []func(*printer)
+
 func planModule(m *Module, n *numbering) *plan {
-	pl := &plan{chunks: make([][]func(*printer), 1)}
+	pl := &plan{chunks: make([]chunk, 1)}
 	pl.add(func(p *printer) { p.moduleHeader(&m.Header) })
 	addSection(pl, n.structs, oneLine, (*printer).structDefinition)
 	addItems(pl, usedComdats(&n.globals), oneLine, spaced((*printer).comdat))
@@ -119,12 +122,11 @@ func (pl *plan) write(w io.Writer, numbers *numbering) (written int64, err error
 	}
 	close(turns[0])
 
-	var next atomic.Int64
-	work := func() {
+	parallel.Share(pl.chunks, min(2*parallel.Cores(), maxWriters), func(_ int, mine iter.Seq2[int, chunk]) {
 		p := &printer{module: numbers, cache: new(textCache), buf: make([]byte, 0, 2*chunkSize)}
-		for i := next.Add(1) - 1; i < int64(len(pl.chunks)); i = next.Add(1) - 1 {
+		for i, steps := range mine {
 			p.buf = p.buf[:0]
-			for _, step := range pl.chunks[i] {
+			for _, step := range steps {
 				step(p)
 			}
 			<-turns[i]
@@ -135,13 +137,7 @@ func (pl *plan) write(w io.Writer, numbers *numbering) (written int64, err error
 			}
 			close(turns[i+1])
 		}
-	}
-	var others sync.WaitGroup
-	for range min(2*runtime.GOMAXPROCS(0), maxWriters, len(pl.chunks)) - 1 {
-		others.Go(work)
-	}
-	work()
-	others.Wait()
+	})
 	return written, err
 }
 

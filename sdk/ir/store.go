@@ -1,5 +1,7 @@
 package ir
 
+import "unsafe"
+
 // A SliceStore carves many small slices, such as the fields for [Metadata.Define], out of few allocations. They live as
 // long as any of them does.
 type SliceStore[T any] struct {
@@ -7,10 +9,12 @@ type SliceStore[T any] struct {
 	chunk int
 }
 
+const maxChunkBytes = 64 << 10
+
 // Take returns n zeros.
 func (s *SliceStore[T]) Take(n int) []T {
 	if n > len(s.free) {
-		s.chunk = min(2*s.chunk+64, 8192)
+		s.chunk = min(2*s.chunk+8, maxChunkBytes/int(unsafe.Sizeof(s.free[0])))
 		s.free = make([]T, max(n, s.chunk))
 	}
 	run := s.free[:n:n]

@@ -8,9 +8,13 @@ type unpacker struct {
 	instructions []Instruction
 	blocks       []Block
 	operands     []Value
+
+	used    int // how many of the refs have been reached
+	skipped int // the most that a use has jumped over to reach one
 }
 
 // OpenUntrusted unpacks body, which may be anything, as a new version of g. The result is not verified.
+// Packing it costs nothing if the body is as [Function.Pack] makes them.
 func (g *Global) OpenUntrusted(body *Body) (f *Function, err error) {
 	opened := newFunction(g)
 	defer func() {
@@ -19,12 +23,17 @@ func (g *Global) OpenUntrusted(body *Body) (f *Function, err error) {
 		}
 	}()
 	defer catchMalformed(&err)
-	opened.unpack(body)
-	opened.changed, opened.newNames = true, true
+	own := &Body{Refs: body.Refs, Words: body.Words, Text: body.Text}
+	if opened.changed = !opened.unpack(own); !opened.changed {
+		own.summarize(opened)
+	}
+	opened.newNames = true
 	return opened, nil
 }
 
-func (f *Function) unpack(body *Body) {
+// unpack reports whether the body is tidy: it has nothing unused, and its Refs are in order of first use.
+func (f *Function) unpack(body *Body) (tidy bool) {
+	f.packed = body
 	u := unpacker{cursor: cursor{words: body.Words, text: body.Text}, fn: f, refs: body.Refs}
 	args, blocks, instructions, operands := u.count(), u.count(), u.count(), u.count()
 	if 2*(args+instructions)+3*blocks+operands > len(u.words) {
@@ -65,14 +74,20 @@ func (f *Function) unpack(body *Body) {
 			u.instruction(in)
 		}
 	}
-	if done != instructions || u.next != len(u.words) {
+	if done != instructions || !u.done() {
 		panic(malformed("the body's counts do not match its contents"))
 	}
+	return u.skipped == 0 && u.used == len(u.refs) && len(u.operands) == 0 && u.text == ""
 }
 
-func (u *unpacker) typ() *Type { return u.refs[u.word()].(*Type) }
+func (u *unpacker) ref(index int) Entity {
+	u.skipped, u.used = max(u.skipped, index-u.used), max(u.used, index+1)
+	return u.refs[index]
+}
 
-func (u *unpacker) node() *Metadata { return u.refs[u.word()].(*Metadata) }
+func (u *unpacker) typ() *Type { return u.ref(int(u.word())).(*Type) }
+
+func (u *unpacker) node() *Metadata { return u.ref(int(u.word())).(*Metadata) }
 
 func (u *unpacker) instruction(in *Instruction) {
 	head := u.word()
@@ -99,7 +114,7 @@ func (u *unpacker) instruction(in *Instruction) {
 		in.source = u.typ()
 	}
 	if head&partAttrs != 0 {
-		in.attrs = u.refs[u.word()].(*AttrList)
+		in.attrs = u.ref(int(u.word())).(*AttrList)
 	}
 	if head&partExtra != 0 {
 		u.extra(in)
@@ -142,7 +157,7 @@ func (u *unpacker) operand(w uint32) Value {
 	case tagBlock:
 		return &u.blocks[index]
 	case tagConstant:
-		return u.refs[index].(*Constant)
+		return u.ref(index).(*Constant)
 	}
-	return u.refs[index].(*Metadata)
+	return u.ref(index).(*Metadata)
 }

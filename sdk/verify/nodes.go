@@ -1,12 +1,12 @@
 package verify
 
 import (
-	"runtime"
+	"iter"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/parallel"
 )
 
 // nodeBatch is how many nodes a worker takes at a time: few enough to stay in its cache while they are checked.
@@ -24,36 +24,31 @@ func Ahead(m *ir.Module, table []*ir.Metadata) {
 			listed.Set(n, true)
 		}
 	}
-	var (
-		workers sync.WaitGroup
-		next    atomic.Int64
-		faulty  atomic.Bool
-	)
-	work := func(c *checker) {
-		var unlisted []*ir.Metadata // they stay seen, so that each worker checks them once
-		for i := int(next.Add(1)) - 1; i < len(batches); i = int(next.Add(1)) - 1 {
-			c.nodes = slices.DeleteFunc(append(c.nodes[:0], batches[i]...), func(n *ir.Metadata) bool { return n == nil })
-			roots := len(c.nodes)
-			c.queuedNodes(&listed)
-			unlisted = append(unlisted, c.nodes[roots:]...)
+	var faulty atomic.Bool
+	parallel.Share(batches, parallel.Cores(), func(_ int, mine iter.Seq2[int, []*ir.Metadata]) {
+		if run(m, func(c *checker) { c.listedNodes(mine, &listed) }) != nil {
+			faulty.Store(true)
 		}
-		for _, n := range unlisted {
-			c.seen.Set(n, false)
-		}
-	}
-	for range min(runtime.GOMAXPROCS(0), len(batches)) {
-		workers.Go(func() {
-			if run(m, work) != nil {
-				faulty.Store(true)
-			}
-		})
-	}
-	if workers.Wait(); faulty.Load() {
+	})
+	if faulty.Load() {
 		return
 	}
 	for _, n := range table {
 		if n != nil {
 			ir.MarkVerified(n)
 		}
+	}
+}
+
+func (c *checker) listedNodes(batches iter.Seq2[int, []*ir.Metadata], listed *ir.EntityMap[bool]) {
+	var unlisted []*ir.Metadata // they stay seen, so that each worker checks them once
+	for _, batch := range batches {
+		c.nodes = slices.DeleteFunc(append(c.nodes[:0], batch...), func(n *ir.Metadata) bool { return n == nil })
+		roots := len(c.nodes)
+		c.queuedNodes(listed)
+		unlisted = append(unlisted, c.nodes[roots:]...)
+	}
+	for _, n := range unlisted {
+		c.seen.Set(n, false)
 	}
 }

@@ -10,6 +10,7 @@ package verify
 
 import (
 	"fmt"
+	"iter"
 	"runtime"
 	"slices"
 	"strconv"
@@ -18,6 +19,7 @@ import (
 	"sync/atomic"
 
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/parallel"
 )
 
 // An Error is a broken rule, and where it was found. It is the only type of error that this package returns.
@@ -96,30 +98,19 @@ func Module(m *ir.Module) error {
 
 // checkBodies takes the definitions in order, so what a fault lets it skip can hold no earlier fault.
 func checkBodies(definitions []*ir.Global, faults []*Error, debugInfoBroken bool) {
-	var (
-		workers             sync.WaitGroup
-		next                atomic.Int64
-		stop, skipDebugInfo atomic.Bool
-	)
+	var skipDebugInfo atomic.Bool
 	skipDebugInfo.Store(debugInfoBroken)
-	work := func() {
-		for !stop.Load() {
-			codeOnly := skipDebugInfo.Load()
-			i := int(next.Add(1)) - 1
-			if i >= len(definitions) {
-				return
+	parallel.Share(definitions, parallel.Cores(), func(_ int, mine iter.Seq2[int, *ir.Global]) {
+		codeOnly := skipDebugInfo.Load() // read before a definition is taken, when only earlier ones can have set it
+		for i, g := range mine {
+			if faults[i] = checkBody(g, codeOnly); faults[i] != nil {
+				if skipDebugInfo.Store(true); !faults[i].DebugInfo {
+					return
+				}
 			}
-			if faults[i] = checkBody(definitions[i], codeOnly); faults[i] != nil {
-				skipDebugInfo.Store(true)
-				stop.CompareAndSwap(false, !faults[i].DebugInfo)
-			}
+			codeOnly = skipDebugInfo.Load()
 		}
-	}
-	for range min(runtime.GOMAXPROCS(0), len(definitions)) - 1 {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
+	})
 }
 
 func checkBody(g *ir.Global, codeOnly bool) *Error {

@@ -43,6 +43,7 @@ type Handler interface {
 type Conn struct {
 	stream  Stream
 	sending sync.Mutex
+	encoder ir.Encoder // of what is being sent
 
 	mu      sync.Mutex
 	lastID  uint64
@@ -93,13 +94,14 @@ func (c *Conn) receive(handler Handler) error {
 
 // An Attach gives the records that go with a message. It is called just before
 // the message is sent, so records are sent in the order they are made. It may be nil.
-type Attach func() ir.Records
+type Attach func(*ir.Encoder) ir.Records
 
 func (c *Conn) send(envelope *pb.Envelope, attach Attach) error {
 	c.sending.Lock()
 	defer c.sending.Unlock()
 	if attach != nil {
-		envelope.Records = ToProto(attach())
+		c.encoder.Reset()
+		envelope.Records = ToProto(attach(&c.encoder))
 	}
 	if err := c.stream.Send(envelope); err != nil {
 		return closedError{err}

@@ -49,14 +49,14 @@ func (m *Mirror) GlobalsChanged() { m.synced = false }
 
 func (m *Mirror) answer(request Message, entity uint32) {
 	response := new(pb.Response)
-	m.client.conn.Reply(request, response, func() ir.Records {
+	m.client.conn.Reply(request, response, func(e *ir.Encoder) ir.Records {
 		m.mu.RLock()
 		defer m.mu.RUnlock()
 		if m.calls == 0 {
 			response.Error = "no pass is running on the module"
 			return ir.Records{}
 		}
-		return m.link.Encode(func(e *ir.Encoder) {
+		return m.link.Encode(e, func() {
 			if err := e.Answer(entity); err != nil {
 				response.Error = err.Error()
 			}
@@ -74,8 +74,8 @@ func (m *Mirror) addCalls(n int) {
 func (m *Mirror) call(request *pb.Request, functions []*ir.Global, outcomes int) (*runReply, error) {
 	m.addCalls(1)
 	defer m.addCalls(-1)
-	return m.client.run(m.id, request, func() ir.Records {
-		return m.link.Encode(func(e *ir.Encoder) {
+	return m.client.run(m.id, request, func(e *ir.Encoder) ir.Records {
+		return m.link.Encode(e, func() {
 			if !m.synced {
 				m.synced = true
 				e.Module()
@@ -131,7 +131,7 @@ func (m *Mirror) RunFunctions(run *pb.RunFunctions, functions []*ir.Global) ([]R
 	return results, reply.Tally, nil
 }
 
-// verifiedBody packs the body anew, so that nothing of the plugin's encoding is kept.
+// verifiedBody returns a body for the host to keep, if the plugin's is valid.
 func verifiedBody(d ir.Definition) (*ir.Body, error) {
 	f, err := d.Global.OpenUntrusted(d.Body)
 	if err != nil {

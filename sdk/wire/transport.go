@@ -46,7 +46,7 @@ var Handshake = plugin.HandshakeConfig{
 }
 
 // Stream is one end of a session. One goroutine may send while another
-// receives, but no two may do the same at once.
+// receives, but no two may do the same at once. Send keeps nothing of the envelope.
 type Stream interface {
 	Send(*pb.Envelope) error
 	Recv() (*pb.Envelope, error)
@@ -112,6 +112,7 @@ func Serve(session func(Stream, hclog.Logger) error) {
 
 func newGRPCServer(options []grpc.ServerOption) *grpc.Server {
 	return grpc.NewServer(append(options,
+		grpc.ForceServerCodecV2(Codec{}),
 		grpc.MaxRecvMsgSize(MaxMessageSize),
 		grpc.MaxSendMsgSize(MaxMessageSize),
 		grpc.ReadBufferSize(bufferSize),
