@@ -62,7 +62,11 @@ func (d *decoder) metadataBlock(b bitstream.Block, inherited, table []*ir.Metada
 	if d.defined < len(d.table) {
 		d.fail("metadata %d is not defined", len(inherited)+len(d.table)-1)
 	}
-	d.mod.UniqueNodes(d.table[first:])
+	if d.fn == nil {
+		d.mod.UniqueTable(d.table[first:])
+	} else {
+		d.mod.UniqueNodes(d.table[first:])
+	}
 	d.limit = 0
 	for _, list := range lists {
 		d.namedList(list)
@@ -206,7 +210,6 @@ func (d *decoder) nodesInParallel(index nodeIndex) bool {
 				d.fail("the metadata index does not match the records")
 			}
 			d.defineNode(d.outer.Code, nodes[i])
-			nodes[i].Claim()
 		}
 	})
 	d.table, d.defined = table, len(table)

@@ -42,7 +42,7 @@ const (
 type Options struct {
 	// Triple, if it is not empty, replaces the module's target triple.
 	Triple string
-	// OnTriple is told the triple, which may be empty, long before the module is complete.
+	// OnTriple is told the triple, which may be empty, long before the module is complete. It may be told twice.
 	OnTriple func(triple string)
 	// DefaultLayout gives the data layout of a module that names none. If there is a triple and still no layout,
 	// alignments that the text leaves out stay left out.
@@ -80,8 +80,7 @@ func Parse(filename string, src []byte, opts Options) (*ir.Module, error) {
 	case strings.HasPrefix(text, "\xff\xfe"), strings.HasPrefix(text, "\xfe\xff"):
 		return nil, source.Errorf(0, "the input is UTF-16; save it as UTF-8")
 	}
-	r := newReader(source, opts)
-	r.read()
+	r := readSource(source, opts)
 	if r.fault != nil {
 		return nil, source.Errorf(r.fault.pos, "%s", r.fault.message)
 	}

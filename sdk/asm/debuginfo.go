@@ -2,6 +2,8 @@ package asm
 
 import (
 	"math"
+	"math/bits"
+	"strings"
 
 	"github.com/passhost/passhost/sdk/apint"
 	"github.com/passhost/passhost/sdk/ir"
@@ -15,14 +17,16 @@ type nodeFrame struct {
 	flagSlots        uint64 // a bit for each number that is written as flags, which override older spellings such as isLocal
 }
 
-func (f *nodeFrame) has(name string) bool {
+func (f *nodeFrame) index(name string) int {
 	for i := range f.schema.Fields {
 		if f.schema.Fields[i].Name == name {
-			return f.written&(1<<i) != 0
+			return i
 		}
 	}
-	return false
+	return -1
 }
+
+func (f *nodeFrame) has(name string) bool { return f.written&(1<<f.index(name)) != 0 }
 
 // debugInfoNode reads "!DIKind(...)" as the kind's schema describes it, and pushes the fields.
 func (p *parser) debugInfoNode(distinct bool) ir.MetadataKind {
@@ -34,9 +38,8 @@ func (p *parser) debugInfoNode(distinct bool) ir.MetadataKind {
 	case !ok:
 		p.fail("unknown kind of metadata node '%s'", p.spelling())
 	}
-	p.next()
-	p.expect('(')
-	if kind == ir.DIExpression {
+	if p.next(); kind == ir.DIExpression {
+		p.expect('(')
 		p.list(')', func() { p.nums = append(p.nums, p.expressionElement()) })
 		return kind
 	}
@@ -44,15 +47,9 @@ func (p *parser) debugInfoNode(distinct bool) ir.MetadataKind {
 	f := nodeFrame{schema: kind.Schema(), refBase: len(p.refs), numBase: len(p.nums)}
 	p.refs = append(p.refs, make([]*ir.Metadata, f.schema.Refs)...)
 	p.nums = f.schema.AppendDefaults(p.nums)
-	next := 0
-	p.list(')', func() {
-		next = p.findField(&f, next)
-		p.field(&f, &f.schema.Fields[next])
-	})
-	for i := range f.schema.Fields {
-		if field := &f.schema.Fields[i]; field.Required && f.written&(1<<i) == 0 {
-			p.failAt(start, "!%s needs the field '%s'", kind, field.Name)
-		}
+	p.fieldList(&f)
+	if missing := f.schema.RequiredFields() &^ f.written; missing != 0 {
+		p.failAt(start, "!%s needs the field '%s'", kind, f.schema.Fields[bits.TrailingZeros64(missing)].Name)
 	}
 	if complaint := p.checkNode(kind, distinct, &f); complaint != "" {
 		p.failAt(start, "!%s %s", kind, complaint)
@@ -67,25 +64,52 @@ func (p *parser) expressionElement() uint64 {
 	return p.uint64()
 }
 
-// findField reads the name of a field and returns its index. Fields mostly come in the order of the schema, so the
-// search goes on from the previous one.
-func (p *parser) findField(f *nodeFrame, i int) int {
-	name, pos := p.fieldName()
-	fields := f.schema.Fields
-	for range fields {
-		if fields[i].Name == name {
-			if f.written&(1<<i) != 0 {
-				p.failAt(pos, "field '%s' is given twice", name)
+// fieldList reads "(name: value, ...)".
+func (p *parser) fieldList(f *nodeFrame) {
+	if p.tok != '(' {
+		p.expected("'('")
+	}
+	for {
+		i, foreseen := p.laterField(f)
+		if !foreseen {
+			if p.next(); p.tok == ')' && f.written == 0 {
+				break
 			}
-			f.written |= 1 << i
-			return i
+			i = p.anyField(f)
 		}
-		if i++; i == len(fields) {
-			i = 0
+		f.written |= 1 << i
+		if p.field(f, &f.schema.Fields[i]); p.tok != ',' {
+			break
 		}
 	}
-	p.failAt(pos, "unknown field '%s'", name)
-	return 0
+	if !p.accept(')') {
+		p.expected("',' or ')'")
+	}
+}
+
+// laterField reads the current token and the name of a field, if the schema has that after all those so far. They
+// mostly come in that order, and matching a name is quicker than scanning it and looking it up.
+func (p *parser) laterField(f *nodeFrame) (index int, ok bool) {
+	rest := strings.TrimPrefix(p.src[p.end:], " ")
+	for i := bits.Len64(f.written); i < len(f.schema.Fields); i++ {
+		if name := f.schema.Fields[i].Name; at(rest, len(name)) == ':' && rest[0] == name[0] && rest[:len(name)] == name {
+			p.seek(len(p.src) - len(rest) + len(name) + len(":"))
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+// anyField reads the name of a field and returns its index.
+func (p *parser) anyField(f *nodeFrame) int {
+	name, pos := p.fieldName()
+	i := f.index(name)
+	if i < 0 {
+		p.failAt(pos, "unknown field '%s'", name)
+	} else if f.written&(1<<i) != 0 {
+		p.failAt(pos, "field '%s' is given twice", name)
+	}
+	return i
 }
 
 func (p *parser) field(f *nodeFrame, field *ir.Field) {

@@ -3,7 +3,6 @@ package asm
 import (
 	"slices"
 	"strings"
-	"sync"
 )
 
 // entityKind says what a top-level entity is.
@@ -33,66 +32,58 @@ type entity struct {
 // An entityIndex lists the entities of each kind, in order.
 type entityIndex [entityKinds][]entity
 
-// index finds the entities of src, on the given number of goroutines.
-//
-// Each scans from a guess at where an entity starts. A guess is confirmed when the scan before it stops exactly
-// there, and its work is redone otherwise, so line layout affects only speed.
-func index(src string, chunks int) entityIndex {
-	bounds := make([]int, chunks+1)
-	for i := 1; i < chunks; i++ {
-		bounds[i] = guessEntity(src, max(bounds[i-1], len(src)/chunks*i))
+func (x *entityIndex) add(kind entityKind, e entity) {
+	entities := &x[kind]
+	if len(*entities) == cap(*entities) { // append's own steps would leave four times as much behind
+		*entities = slices.Grow(*entities, len(*entities))
 	}
-	bounds[chunks] = len(src)
-
-	found, stops := make([]entityIndex, chunks), make([]int, chunks)
-	var scans sync.WaitGroup
-	for i := 1; i < chunks; i++ {
-		scans.Go(func() { found[i], stops[i] = scanEntities(src, bounds[i], bounds[i+1]) })
-	}
-	found[0], stops[0] = scanEntities(src, 0, bounds[1])
-	scans.Wait()
-
-	all := found[0]
-	for i := 1; i < chunks; i++ {
-		if stops[i-1] != bounds[i] {
-			found[i], stops[i] = scanEntities(src, stops[i-1], bounds[i+1])
-		}
-		for kind := range all {
-			all[kind] = append(all[kind], found[i][kind]...)
-		}
-	}
-	return all
+	*entities = append(*entities, e)
 }
 
-// guessEntity returns the first line start after i that looks like the start of an entity.
-func guessEntity(src string, i int) int {
-	for line := range strings.Lines(src[i:]) {
-		i += len(line)
-		if c := at(src, i); c == '!' || c == '@' || strings.HasPrefix(src[i:], "define ") {
-			break
-		}
-	}
-	return i
-}
+func (x *entityIndex) equal(y *entityIndex) bool { return slices.EqualFunc(x[:], y[:], slices.Equal) }
 
-// scanEntities lists the entities from offset from, where one starts, to the first that starts at or after until,
-// whose offset it returns as well.
-func scanEntities(src string, from, until int) (found entityIndex, stop int) {
-	l := lexer{src: src}
-	l.seek(from)
+// A stride moves a lexer from one place where an entity may start to the next, and says which starts at the first.
+type stride func(*lexer) entityKind
+
+// index finds the entities of src.
+func index(src string, step stride) *entityIndex {
+	found, l := new(entityIndex), lexer{src: src}
+	l.next()
 	start, id := l.pos, l.num
-	for kind := l.skipToken(); start < until; {
-		e, entities := entity{start: int32(start), id: uint32(id)}, &found[kind]
-		for kind = entityUnknown; kind == entityUnknown && start < len(src); kind = l.skipToken() {
+	for kind := step(&l); start < len(src); {
+		e, own := entity{start: int32(start), id: uint32(id)}, kind
+		for kind = entityUnknown; kind == entityUnknown && start < len(src); kind = step(&l) {
 			start, id = l.pos, l.num
 		}
 		e.end = int32(start)
-		if len(*entities) == cap(*entities) { // append's own steps would leave four times as much behind
-			*entities = slices.Grow(*entities, len(*entities))
-		}
-		*entities = append(*entities, e)
+		found.add(own, e)
 	}
-	return found, start
+	return found
+}
+
+// skipLine is a stride for text that is laid out as LLVM writes it: an entity starts a line, and a body ends in a line
+// that starts with '}'. It is many times as fast as skipToken. Where it is wrong, some entity is cut short or runs on
+// into another, which is a fault of syntax; an entity that starts a line cannot be the rest of a comment.
+func (l *lexer) skipLine() entityKind {
+	start, isDefinition := l.pos, l.tok == tokWord && l.text == "define"
+	kind := l.startedEntity()
+	if start > 0 && l.src[start-1] != '\n' {
+		kind = entityUnknown
+	}
+	end := after(l.src, start, '\n')
+	for isDefinition && end < len(l.src) && !strings.HasSuffix(l.src[:end], "\n}") {
+		end = after(l.src, end, '}')
+	}
+	l.seek(end)
+	return kind
+}
+
+// after returns the offset that follows the first c from i on, or the end of src.
+func after(src string, i int, c byte) int {
+	if n := strings.IndexByte(src[i:], c); n >= 0 {
+		return i + n + 1
+	}
+	return len(src)
 }
 
 // definedBy gives the entity that starts with a token followed by '='.
@@ -103,10 +94,9 @@ var definedBy = [256]entityKind{
 	tokComdat: entityComdat, tokSummaryID: entitySummary,
 }
 
-// skipToken passes over a token or a bracketed text, and returns the kind of entity that starts there, if any.
+// skipToken is a stride for any text. It passes over a token or a bracketed text.
 func (l *lexer) skipToken() entityKind {
-	tok, text := l.tok, l.text
-	switch tok {
+	switch l.tok {
 	case '(':
 		l.end = parens.skip(l.src, l.end)
 	case '[':
@@ -114,6 +104,12 @@ func (l *lexer) skipToken() entityKind {
 	case '{':
 		l.end = braces.skip(l.src, l.end)
 	}
+	return l.startedEntity()
+}
+
+// startedEntity passes over a token, and returns the kind of entity that starts there, if any.
+func (l *lexer) startedEntity() entityKind {
+	tok, text := l.tok, l.text
 	l.next()
 	if tok != tokWord {
 		if l.tok == '=' {
@@ -141,7 +137,7 @@ func (l *lexer) skipToken() entityKind {
 // brackets skips text in one kind of bracket. Other kinds need no counting, which leaves few characters to stop at.
 type brackets struct {
 	open, close byte
-	stops       [256]uint8
+	stops       [256]bool
 }
 
 var parens, squares, braces = newBrackets('(', ')'), newBrackets('[', ']'), newBrackets('{', '}')
@@ -149,7 +145,7 @@ var parens, squares, braces = newBrackets('(', ')'), newBrackets('[', ']'), newB
 func newBrackets(opening, closing byte) *brackets {
 	b := &brackets{open: opening, close: closing}
 	for _, c := range []byte{opening, closing, '"', ';', '/'} {
-		b.stops[c] = 1
+		b.stops[c] = true
 	}
 	return b
 }
@@ -157,7 +153,10 @@ func newBrackets(opening, closing byte) *brackets {
 // skip returns the offset after the bracket that closes the one before i, or the end of src.
 func (b *brackets) skip(src string, i int) int {
 	for depth := 1; depth > 0; {
-		if i += b.plain(src[i:]); i == len(src) {
+		for i < len(src) && !b.stops[src[i]] {
+			i++
+		}
+		if i == len(src) {
 			break
 		}
 		var next int
@@ -177,20 +176,6 @@ func (b *brackets) skip(src string, i int) int {
 			return len(src)
 		}
 		i = next
-	}
-	return i
-}
-
-// plain returns the length of the prefix of s that has no character to stop at.
-func (b *brackets) plain(s string) int {
-	stops, rest := &b.stops, s
-	for len(rest) >= 8 && stops[rest[0]]|stops[rest[1]]|stops[rest[2]]|stops[rest[3]]|
-		stops[rest[4]]|stops[rest[5]]|stops[rest[6]]|stops[rest[7]] == 0 {
-		rest = rest[8:]
-	}
-	i := len(s) - len(rest)
-	for i < len(s) && stops[s[i]] == 0 {
-		i++
 	}
 	return i
 }

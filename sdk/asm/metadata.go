@@ -2,6 +2,7 @@ package asm
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/passhost/passhost/sdk/ir"
 )
@@ -33,6 +34,8 @@ type metadataState struct {
 	refStore ir.SliceStore[*ir.Metadata]
 	numStore ir.SliceStore[uint64]
 	inline   []*ir.Metadata // the forward nodes that were written inside others
+
+	expressions map[string]*ir.Metadata // by source text
 }
 
 func (r *reader) readMetadata() {
@@ -55,7 +58,7 @@ func (r *reader) readMetadata() {
 	for _, p := range r.parsers {
 		t.nodes = append(t.nodes, p.inline...)
 	}
-	r.mod.UniqueNodes(t.nodes)
+	r.mod.UniqueTable(t.nodes)
 
 	positions := map[string]int{}
 	r.inOrder(entityNamedNode, func(p *parser, _ int) { p.namedMetadata(positions) })
@@ -66,13 +69,8 @@ func (p *parser) nodeDefinition(n *ir.Metadata) {
 	p.expect('=')
 	distinct := p.acceptWord("distinct")
 	kind, refs, nums := p.nodeFields(distinct)
-	p.defineNode(n, kind, distinct, refs, nums)
-	p.expectEnd()
-}
-
-func (p *parser) defineNode(n *ir.Metadata, kind ir.MetadataKind, distinct bool, refs []*ir.Metadata, nums []uint64) {
 	n.Define(kind, distinct, p.refStore.Clone(refs), p.numStore.Clone(nums))
-	n.Claim()
+	p.expectEnd()
 }
 
 // namedMetadata reads "!name = !{...}". A second definition adds to the first, whose index is in positions.
@@ -103,7 +101,10 @@ func (p *parser) attachment() ir.Attachment {
 
 // node reads a reference to a node, or a node written in place.
 func (p *parser) node() *ir.Metadata {
-	if p.tok != tokMetadataID {
+	switch {
+	case p.tok == tokMetadataName && p.text == "DIExpression":
+		return p.expressionNode()
+	case p.tok != tokMetadataID:
 		return p.inlineNode()
 	}
 	position := p.nodes.position(uint32(p.num))
@@ -116,6 +117,18 @@ func (p *parser) node() *ir.Metadata {
 	return p.nodes.nodes[position-1]
 }
 
+// expressionNode reads a !DIExpression. Every debug record has one, and a module spells few.
+func (p *parser) expressionNode() *ir.Metadata {
+	text := p.src[p.pos:after(p.src, p.end, ')')]
+	n, end := p.expressions[text], p.pos+len(text)
+	if n != nil {
+		p.seek(end)
+	} else if n = p.inlineNode(); !strings.ContainsAny(text, ";/") { // or else the bracket may be in a comment
+		p.expressions[text] = n
+	}
+	return n
+}
+
 func (p *parser) inlineNode() *ir.Metadata {
 	p.nest()
 	kind, refs, nums := p.nodeFields(false)
@@ -124,7 +137,7 @@ func (p *parser) inlineNode() *ir.Metadata {
 		return p.mod.Node(kind, refs, nums)
 	}
 	n := p.mod.ForwardNodes(1)[0]
-	p.defineNode(n, kind, false, refs, nums)
+	n.Define(kind, false, p.refStore.Clone(refs), p.numStore.Clone(nums))
 	p.inline = append(p.inline, n)
 	return n
 }

@@ -42,6 +42,7 @@ func newParser(r *reader, crlf bool) *parser {
 	p := &parser{reader: r, lexer: lexer{crlf: crlf}}
 	p.keywords.all = map[string]*keyword{}
 	p.attrSets = map[string]*ir.AttrSet{}
+	p.expressions = map[string]*ir.Metadata{}
 	p.vectors = map[string]*ir.Type{}
 	p.callees = map[intrinsicKey]*intrinsicCallee{}
 	return p

@@ -17,7 +17,7 @@ type reader struct {
 	source   diag.Source
 	opts     Options
 	mod      *ir.Module
-	entities entityIndex
+	entities *entityIndex
 	parsers  []*parser // one for each worker
 
 	layout    *ir.DataLayout
@@ -71,10 +71,11 @@ const (
 	faultDebugInfo
 )
 
-func newReader(source diag.Source, opts Options) *reader {
+func newReader(source diag.Source, opts Options, entities *entityIndex) *reader {
 	r := &reader{
 		source:     source,
 		opts:       opts,
+		entities:   entities,
 		mod:        ir.NewModule(),
 		namedTypes: map[symbol]*namedType{},
 		comdats:    map[string]ir.Comdat{},
@@ -89,11 +90,23 @@ func newReader(source diag.Source, opts Options) *reader {
 	r.orderedBlocks = map[*ir.Global][]localName{}
 	r.nodePositions = sync.OnceValue(r.locateNodes)
 	workers := min(parallel.Cores(), len(source.Text)/minBatchText+1)
-	r.entities = index(source.Text, workers)
 
 	firstLine, _, _ := strings.Cut(source.Text, "\n")
 	for range workers {
 		r.parsers = append(r.parsers, newParser(r, strings.HasSuffix(firstLine, "\r")))
+	}
+	return r
+}
+
+// readSource reads a module by the index that is quick to make, and again if that may be what caused a fault.
+func readSource(source diag.Source, opts Options) *reader {
+	r := newReader(source, opts, index(source.Text, (*lexer).skipLine))
+	if r.read(); r.fault == nil || r.fault.class >= faultInvalid {
+		return r
+	}
+	if exact := index(source.Text, (*lexer).skipToken); !exact.equal(r.entities) {
+		r = newReader(source, opts, exact)
+		r.read()
 	}
 	return r
 }

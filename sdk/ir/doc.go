@@ -25,7 +25,7 @@
 //     [Global.OpenUntrusted] and [Module.ListDeclarations];
 //   - bodies at rest: [Body], [Global.Body], [Global.SetBody] and [Function.Pack];
 //   - the readers' hooks: [SliceStore], [FixedAttachments], [Module.ForwardNodes], [Metadata.Define],
-//     [Metadata.Claim], [Module.UniqueNodes], [Module.NewGlobal], [Module.AddGlobals], [Global.List],
-//     [Block.SetToken], [Function.TrustNames] and [Function.UniqueNames];
+//     [Module.UniqueNodes], [Module.UniqueTable], [Module.NewGlobal], [Module.AddGlobals], [Global.List],
+//     [Block.SetToken], [Schema.RequiredFields], [Function.TrustNames] and [Function.UniqueNames];
 //   - the verifier's marks: [Verified] and [MarkVerified].
 package ir

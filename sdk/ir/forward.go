@@ -3,6 +3,7 @@ package ir
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 )
 
 // ForwardNodes returns count empty nodes, for a reader that meets references
@@ -27,19 +28,24 @@ func (n *Metadata) Define(kind MetadataKind, distinct bool, refs []*Metadata, nu
 	n.kind, n.distinct, n.refs, n.nums = kind, distinct, refs, nums
 }
 
-// Claim interns a node that has just been defined, in the hope that it equals no other, as is true of all that LLVM
-// writes. Workers can do that in parallel, and if every claim holds, [Module.UniqueNodes] has nothing left to do.
-// Until it has been called, only the reader's own forward nodes may refer to the module's nodes.
-func (n *Metadata) Claim() {
-	if !n.distinct && !slices.Contains(n.refs, n) {
-		n.claimed = n.intern(func(*Metadata) bool { return true }) == n
+// UniqueTable is [Module.UniqueNodes] on every core, for a time when nothing else makes nodes.
+//
+// It first adds the nodes as they are. That is all it takes unless two are equal, and LLVM writes no such two.
+func (m *Module) UniqueTable(nodes []*Metadata) {
+	var selfReference atomic.Bool
+	hashOf := func(n *Metadata) (_ hash, isUniqued bool) {
+		if !n.IsNode() || n.distinct {
+			return 0, false
+		} else if slices.Contains(n.refs, n) {
+			selfReference.Store(true)
+			return 0, false
+		}
+		return hashNode(n.kind, n.refs, n.nums), true
 	}
-}
-
-// intern returns the node that equals n and that accept accepts, or else adds n itself.
-func (n *Metadata) intern(accept func(*Metadata) bool) *Metadata {
-	same := func(other *Metadata) bool { return other.holds(n.kind, n.refs, n.nums) && accept(other) }
-	return n.mod.metadata.intern(hashNode(n.kind, n.refs, n.nums), same, func() *Metadata { return n })
+	equal := func(a, b *Metadata) bool { return a.holds(b.kind, b.refs, b.nums) }
+	if !m.metadata.addAll(nodes, hashOf, equal) || selfReference.Load() {
+		m.UniqueNodes(nodes)
+	}
 }
 
 // UniqueNodes interns forward nodes and replaces each element of nodes by the
@@ -49,13 +55,13 @@ func (n *Metadata) intern(accept func(*Metadata) bool) *Metadata {
 // As in LLVM, a node that refers to itself becomes distinct, and nodes on a
 // longer cycle are not merged with the nodes of an equal cycle.
 func (m *Module) UniqueNodes(nodes []*Metadata) {
-	lowest, highest, allClaimed := uint32(math.MaxUint32), uint32(0), true
+	lowest, highest := uint32(math.MaxUint32), uint32(0)
 	for _, n := range nodes {
 		if n.IsNode() && !n.distinct {
-			lowest, highest, allClaimed = min(lowest, n.serial), max(highest, n.serial), allClaimed && n.claimed
+			lowest, highest = min(lowest, n.serial), max(highest, n.serial)
 		}
 	}
-	if allClaimed {
+	if highest == 0 {
 		return
 	}
 	u := uniquer{lowest: lowest, states: make([]uniqueState, highest-lowest+1)}
@@ -141,8 +147,9 @@ func (u *uniquer) settle(n *Metadata) {
 	if len(u.merged) > 0 {
 		u.redirect(n.refs)
 	}
-	// Claims do not count, since which of two equal nodes had its own succeed is a matter of timing.
-	equal := n.intern(func(other *Metadata) bool { return u.state(other) == settled })
+	// The table may hold nodes that are not settled, from the first try of [Module.UniqueTable].
+	same := func(other *Metadata) bool { return other.holds(n.kind, n.refs, n.nums) && u.state(other) == settled }
+	equal := n.mod.metadata.intern(hashNode(n.kind, n.refs, n.nums), same, func() *Metadata { return n })
 	if equal == n {
 		u.setState(n, settled)
 		return
@@ -150,7 +157,7 @@ func (u *uniquer) settle(n *Metadata) {
 	if u.merged == nil {
 		u.merged = map[*Metadata]*Metadata{}
 	}
-	u.merged[n], n.kind = equal, 0 // so that a claim of n is never found again
+	u.merged[n], n.kind = equal, 0 // so that n is never found there
 	u.setState(n, mergedAway)
 }
 

@@ -14,6 +14,9 @@ type Schema struct {
 	Fields []Field // in print order
 	Refs   int     // how many references a node has, not counting a FieldNodeList
 	Nums   int     // how many numbers a node has
+
+	defaults []uint64
+	required uint64
 }
 
 // FieldForm says how a field is spelled and stored.
@@ -85,14 +88,10 @@ func (s *Schema) Field(name string) (*Field, bool) {
 }
 
 // AppendDefaults appends the numbers of a node whose fields are all absent.
-func (s *Schema) AppendDefaults(nums []uint64) []uint64 {
-	for i := range s.Fields {
-		if f := &s.Fields[i]; !f.IsRef() && f.mask == 0 {
-			nums = append(nums, f.Default)
-		}
-	}
-	return nums
-}
+func (s *Schema) AppendDefaults(nums []uint64) []uint64 { return append(nums, s.defaults...) }
+
+// RequiredFields returns a bit for each of the fields that must be present in text.
+func (s *Schema) RequiredFields() uint64 { return s.required }
 
 // A condition tests one number of a node. The zero condition never holds.
 type condition struct {
@@ -137,10 +136,11 @@ func newSchema(operands string, fields ...Field) *Schema {
 			f.Slot = s.Nums - 1
 		default:
 			f.Slot = s.Nums
-			s.Nums++
+			s.Nums, s.defaults = s.Nums+1, append(s.defaults, f.Default)
 		}
 	}
 	for i := range fields {
+		s.required |= bitsOf(fields[i].Required) << i
 		for _, c := range [...]*condition{&fields[i].shown, &fields[i].unsigned} {
 			if tested, ok := s.Field(c.field); ok {
 				c.slot = tested.Slot

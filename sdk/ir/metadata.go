@@ -13,7 +13,6 @@ type Metadata struct {
 	entity
 	kind     MetadataKind
 	distinct bool
-	claimed  bool        // see [Metadata.Claim]
 	remote   atomic.Bool // the fields have not been fetched
 	mod      *Module
 	refs     []*Metadata

@@ -1,6 +1,10 @@
 package ir
 
-import "strconv"
+import (
+	"encoding/binary"
+	"math/bits"
+	"strconv"
+)
 
 // A printer appends IR text to a buffer. It takes code that has not been
 // verified, since error messages quote it.
@@ -22,17 +26,21 @@ func (p *printer) text(s string)  { p.buf = append(p.buf, s...) }
 func (p *printer) signed(n int64) { p.buf = strconv.AppendInt(p.buf, n, 10) }
 func (p *printer) boolean(v bool) { p.buf = strconv.AppendBool(p.buf, v) }
 
-// unsigned appends n in decimal. Most numbers are short, and for those strconv's scratch copy costs more than the digits.
+// unsigned appends n in decimal. A branch for each digit would mostly be mispredicted, so it works out eight at once.
 func (p *printer) unsigned(n uint64) {
-	switch {
-	case n < 10:
-		p.char('0' + byte(n))
+	if n >= 1e8 {
+		p.buf = strconv.AppendUint(p.buf, n, 10)
 		return
-	case n >= 100:
-		p.unsigned(n / 100)
 	}
-	last := uint8(n % 100)
-	p.buf = append(p.buf, '0'+last/10, '0'+last%10)
+	// Each step splits every lane into its leading and trailing digits, dividing by multiplication.
+	lanes := n/1e4 | n%1e4<<32
+	leading := lanes * 10486 >> 20 & 0x7f_0000007f
+	lanes = leading | (lanes-100*leading)<<16
+	leading = lanes * 103 >> 10 & 0x000f_000f_000f_000f
+	lanes = leading | (lanes-10*leading)<<8
+	zeros := bits.TrailingZeros64(lanes|1<<56) / 8
+	p.buf = binary.LittleEndian.AppendUint64(p.buf, (lanes|0x3030303030303030)>>(8*zeros))
+	p.buf = p.buf[:len(p.buf)-zeros]
 }
 
 // comma separates item i of a list from the one before it.
