@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 
+	"github.com/passhost/passhost/host"
 	"github.com/passhost/passhost/host/cc"
 	"github.com/passhost/passhost/host/remark"
 )
@@ -22,6 +23,7 @@ func wrapCompiler(ctx context.Context, args []string) error {
 	if f.NArg() == 0 {
 		return errors.New("name the compiler, as in: passhost cc clang -c main.c")
 	}
+	tuneHeap(host.Stdin) // the size of the front end's output is as unknown
 	f.host.Observers = debugging.observers("")
 	options, err := f.hostOptions(reporter)
 	if err != nil {

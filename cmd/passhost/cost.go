@@ -35,7 +35,9 @@ func printCosts(ctx context.Context, args []string) error {
 	} else if len(inputs) > 1 {
 		return fmt.Errorf("passhost cost reads one file, not %s and %s", inputs[0], inputs[1])
 	}
-	name, source, err := host.Load(append(inputs, host.Stdin)[0])
+	input := append(inputs, host.Stdin)[0]
+	tuneHeap(input)
+	name, source, err := host.Load(input)
 	if err != nil {
 		return err
 	}

@@ -49,7 +49,6 @@ func commands() []command {
 
 func main() {
 	host.ServeBundled(bundled...)
-	wire.TuneHeap(sizesOfFiles(os.Args[1:])...)
 
 	run, args := optimize, os.Args[1:]
 	for _, c := range commands() {
@@ -67,19 +66,22 @@ func main() {
 	}
 }
 
-// sizesOfFiles returns the bytes of text in each file that the arguments name, as a guess at the size of the job.
-func sizesOfFiles(args []string) (sizes []int64) {
-	const textPerBitcode = 5
-	for i, arg := range args {
-		switch info, err := os.Stat(arg); {
-		case err != nil || info.Size() > asm.MaxInputSize || i > 0 && args[i-1] == "-o":
-		case filepath.Ext(arg) == ".bc":
+// tuneHeap suits the heap to the bytes of text that some inputs are likely to hold.
+func tuneHeap(inputs ...string) {
+	const textPerBitcode, usualStream = 5, 1 << 20
+	var sizes []int64
+	for _, input := range inputs {
+		switch info, err := os.Stat(input); {
+		case input == host.Stdin:
+			sizes = append(sizes, usualStream)
+		case err != nil || info.Size() > asm.MaxInputSize:
+		case filepath.Ext(input) == ".bc":
 			sizes = append(sizes, textPerBitcode*info.Size())
 		default:
 			sizes = append(sizes, info.Size())
 		}
 	}
-	return sizes
+	wire.TuneHeap(sizes...)
 }
 
 // exitOnSignal leaves no temporary file behind. Plugins end when the host does.

@@ -63,6 +63,10 @@ func optimize(ctx context.Context, args []string) error {
 	if *showPipeline {
 		return printPipelines(h, inputs, files.language)
 	}
+	if len(inputs) == 0 {
+		inputs = []string{host.Stdin}
+	}
+	tuneHeap(inputs...) // while the plugins start
 	jobs, err := files.jobs(inputs)
 	if err := cmp.Or(err, debugging.check(jobs)); err != nil {
 		return err
@@ -89,8 +93,6 @@ func (f fileFlags) jobs(inputs []string) (jobs []host.Job, err error) {
 		return nil, errors.New("give either -o or -output-dir, not both")
 	case len(inputs) > 1 && f.outputDir == "" && !f.noOutput:
 		return nil, fmt.Errorf("more than one input needs -output-dir: %s and %s", inputs[0], inputs[1])
-	case len(inputs) == 0:
-		inputs = []string{host.Stdin}
 	}
 	format := host.Automatic
 	if f.text {

@@ -41,6 +41,9 @@ type File struct {
 	temporary   string // the name that file has, or gets, before that
 	unnamed     bool
 	file        *os.File
+
+	replaces         bool // an existing file
+	written, flushed int64
 }
 
 // Create starts writing path. A symbolic link is followed, and an existing
@@ -76,6 +79,7 @@ func (f *File) open() error {
 	if err := f.openTemporary(destination, existing.Mode().Perm()); err != nil {
 		return err
 	}
+	f.replaces = true
 	// Give back what the umask took. A file system without modes may refuse.
 	_ = f.file.Chmod(existing.Mode().Perm())
 	return nil
@@ -124,6 +128,13 @@ func (f *File) openTemporary(destination string, mode fs.FileMode) error {
 
 func (f *File) Write(data []byte) (int, error) {
 	n, err := f.file.Write(data)
+	// A rename over an existing file first writes the new one out, while every core waits. Starting early shortens that.
+	const step = 2 << 20
+	if f.written += int64(n); f.replaces && f.written-f.flushed >= step {
+		whole := f.written &^ (step - 1)
+		startWriteback(f.file, f.flushed, whole)
+		f.flushed = whole
+	}
 	return n, f.describe(err)
 }
 

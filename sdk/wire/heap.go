@@ -27,9 +27,10 @@ func TuneHeap(inputBytes ...int64) {
 	}
 	// Reading and writing take about four bytes for each of an input, and a collection would free next to none.
 	youngHeap := int(min(max(leastYoung, 32<<20+4*largest), mostYoung))
-	usual := debug.SetGCPercent(100 * youngHeap / smallestGoal)
+	usual := debug.SetGCPercent(-1)
 	if total >= largeInput {
 		useHugePages(youngHeap - smallestGoal)
 	}
+	debug.SetGCPercent(100 * youngHeap / smallestGoal)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

@@ -27,3 +27,8 @@ func link(file *os.File, name string) error {
 }
 
 func descriptorPath(file *os.File) string { return fmt.Sprint("/proc/self/fd/", file.Fd()) }
+
+// startWriteback has the kernel begin to write part of a file to disk. It is only a hint.
+func startWriteback(file *os.File, from, to int64) {
+	_ = unix.SyncFileRange(int(file.Fd()), from, to-from, unix.SYNC_FILE_RANGE_WRITE)
+}

@@ -11,3 +11,5 @@ import (
 func openUnnamed(string, fs.FileMode) *os.File { return nil }
 
 func link(*os.File, string) error { return errors.ErrUnsupported }
+
+func startWriteback(*os.File, int64, int64) {}
