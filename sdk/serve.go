@@ -16,7 +16,6 @@ import (
 
 // Serve runs the program as a plugin. It is all that main has to call.
 func Serve(p Plugin) {
-	wire.TuneHeap()
 	go explainHang()
 	wire.Serve(p.Service().Serve)
 }

@@ -68,7 +68,7 @@ func main() {
 
 // tuneHeap suits the heap to the bytes of text that some inputs are likely to hold.
 func tuneHeap(inputs ...string) {
-	const textPerBitcode, usualStream = 5, 1 << 20
+	const textPerBitcode, usualStream = 2, 1 << 20
 	var sizes []int64
 	for _, input := range inputs {
 		switch info, err := os.Stat(input); {

@@ -21,15 +21,6 @@ func Is(data []byte) bool {
 	return bytes.HasPrefix(data, []byte(magic)) || bytes.HasPrefix(data, []byte(wrapperMagic))
 }
 
-// appendDoubling is append for a table that may grow long. Append's own steps of a quarter leave four times its
-// size behind, and fresh memory is the larger part of filling it.
-func appendDoubling[T any](table []T, entries ...T) []T {
-	if len(table)+len(entries) > cap(table) {
-		table = append(make([]T, 0, 2*len(table)+len(entries)), table...)
-	}
-	return append(table, entries...)
-}
-
 // A crew is one W for each core, made on first use.
 type crew[W any] struct {
 	hire    func() W

@@ -58,10 +58,10 @@ func (d *decoder) constantBlock(b bitstream.Block, earlier, slots []constantSlot
 		slot := constantSlot{compound: int32(len(d.compounds)), parts: int32(min(len(d.ops)+len(d.inner.Blob), math.MaxInt32))}
 		if slot.value = d.simpleConstant(code, t); slot.value == nil {
 			from := len(d.compoundOps)
-			d.compoundOps = appendDoubling(d.compoundOps, d.rest()...)
-			d.compounds = appendDoubling(d.compounds, compound{code, t, d.at, from, len(d.compoundOps)})
+			d.compoundOps = ir.AppendDoubling(d.compoundOps, d.rest()...)
+			d.compounds = ir.AppendDoubling(d.compounds, compound{code, t, d.at, from, len(d.compoundOps)})
 		}
-		slots = appendDoubling(slots, slot)
+		slots = ir.AppendDoubling(slots, slot)
 	}
 	d.earlier, d.slots, d.inner.Texts = earlier, slots, nil
 	for i := first; i < len(slots); i++ {

@@ -203,8 +203,8 @@ func (d *decoder) global(kind ir.GlobalKind) {
 		d.spend(len(g.ValueType.Params()))
 		g.SetBody(unread)
 	}
-	d.globals = appendDoubling(d.globals, head.globalRecord)
-	d.constants = appendDoubling(d.constants, constantSlot{value: g.Addr()})
+	d.globals = ir.AppendDoubling(d.globals, head.globalRecord)
+	d.constants = ir.AppendDoubling(d.constants, constantSlot{value: g.Addr()})
 }
 
 func (d *decoder) property(g *globalHead, p property) {

@@ -65,8 +65,7 @@ func Write(out io.Writer, m *ir.Module) error {
 type filePieces struct {
 	globals   *bitstream.Writer // the records of the module block
 	names     []byte            // the string table
-	strings   []byte            // see [writer.stringBlob]
-	split     int
+	strings   [][]byte          // see [writer.stringBlob]
 	constants []*bitstream.Writer
 	nodes     []nodePiece
 	bodies    []bodyPiece
@@ -87,7 +86,7 @@ func (w *writer) pieces() (*filePieces, error) {
 
 	jobs := []func(*encoder){
 		func(e *encoder) { p.globals, p.names = e.moduleRecords() },
-		func(*encoder) { p.strings, p.split = w.stringBlob() },
+		func(*encoder) { p.strings = w.stringBlob() },
 	}
 	for _, run := range constantRuns {
 		jobs = append(jobs, func(e *encoder) { p.constants[run.Index] = e.constantRecords(run) })
@@ -213,7 +212,7 @@ func (e *encoder) file(p *filePieces) {
 
 	e.out.Begin(blockStringTable)
 	e.out.Define(bitstream.Abbrev{{Value: listedString}, {Encoding: bitstream.Blob}})
-	e.out.BlobRecord(listedString, p.names)
+	e.out.BlobRecord(listedString, [][]byte{p.names})
 	e.out.End()
 }
 

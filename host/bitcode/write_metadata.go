@@ -3,6 +3,7 @@ package bitcode
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/apint"
@@ -42,7 +43,7 @@ func (e *encoder) kindTable() {
 func (e *encoder) metadataTable(p *filePieces) {
 	e.out.Begin(blockMetadata)
 	if len(e.strings) > 0 {
-		e.out.BlobRecord(mdStrings, p.strings, uint64(len(e.strings)), uint64(p.split))
+		e.out.BlobRecord(mdStrings, p.strings, uint64(len(e.strings)), uint64(len(p.strings[0])))
 	}
 	e.indexedNodes(p.nodes)
 	for _, named := range e.mod.NamedMetadata {
@@ -64,19 +65,16 @@ func (e *encoder) metadataTable(p *filePieces) {
 	e.out.End()
 }
 
-// stringBlob returns the lengths of the metadata strings and then, from split on, their characters.
-func (w *writer) stringBlob() (blob []byte, split int) {
-	lengths, total := w.newStream(), 0
-	for _, md := range w.strings {
-		lengths.VBR(uint64(len(md.Text())), 6)
-		total += len(md.Text())
+// stringBlob returns the lengths of the metadata strings, and then the characters of each.
+func (w *writer) stringBlob() [][]byte {
+	lengths, parts := w.newStream(), make([][]byte, 1+len(w.strings))
+	for i, md := range w.strings {
+		text := md.Text()
+		lengths.VBR(uint64(len(text)), 6)
+		parts[1+i] = unsafe.Slice(unsafe.StringData(text), len(text))
 	}
-	blob = slices.Grow(lengths.Bytes(), total)
-	split = len(blob)
-	for _, md := range w.strings {
-		blob = append(blob, md.Text()...)
-	}
-	return blob, split
+	parts[0] = lengths.Bytes()
+	return parts
 }
 
 // indexedNodes writes the records with an index of them, by which a reader can load them lazily or in parallel.

@@ -207,7 +207,7 @@ func (e *encoder) moduleRecords() (records *bitstream.Writer, names []byte) {
 
 func (e *encoder) putName(t *globalTables, name string) {
 	e.put(bitIf(name != "", uint64(len(t.names))), uint64(len(name)))
-	t.names = appendDoubling(t.names, []byte(name)...)
+	t.names = ir.AppendDoubling(t.names, []byte(name)...)
 }
 
 func (e *encoder) property(g *ir.Global, p property, t *globalTables) uint64 {

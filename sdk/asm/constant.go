@@ -1,6 +1,8 @@
 package asm
 
 import (
+	"math"
+
 	"github.com/passhost/passhost/sdk/ir"
 )
 
@@ -11,7 +13,7 @@ func (p *parser) constant(t *ir.Type) *ir.Constant {
 	switch p.tok {
 	case tokInt, tokHexInt:
 		p.require(t.IsInt(), t)
-		return ir.ConstBits(t, p.integer(t.Width()))
+		return p.intConstant(t)
 	case tokFloat:
 		p.require(t.IsFloat(), t)
 		return ir.ConstBits(t, p.float(t))
@@ -26,6 +28,26 @@ func (p *parser) constant(t *ir.Type) *ir.Constant {
 	}
 	p.expected("a value")
 	return nil
+}
+
+// An intCache holds recent integer constants. Code has the same few over and over, and this is quicker than interning.
+type intCache [512]struct {
+	value    uint64
+	constant *ir.Constant
+}
+
+func (p *parser) intConstant(t *ir.Type) *ir.Constant {
+	if p.tok != tokInt || p.text[0] == '-' || p.num == math.MaxUint64 {
+		return ir.ConstBits(t, p.integer(t.Width()))
+	}
+	recent := &p.ints[(5*p.num+uint64(t.Width())/16)%uint64(len(p.ints))]
+	if recent.constant != nil && recent.value == p.num && recent.constant.Type() == t {
+		p.next()
+	} else {
+		value := p.num
+		recent.value, recent.constant = value, ir.ConstBits(t, p.integer(t.Width()))
+	}
+	return recent.constant
 }
 
 // require fails unless the constant that starts at the current token can be of type t.

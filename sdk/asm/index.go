@@ -3,6 +3,8 @@ package asm
 import (
 	"slices"
 	"strings"
+
+	"github.com/passhost/passhost/sdk/ir"
 )
 
 // entityKind says what a top-level entity is.
@@ -32,14 +34,6 @@ type entity struct {
 // An entityIndex lists the entities of each kind, in order.
 type entityIndex [entityKinds][]entity
 
-func (x *entityIndex) add(kind entityKind, e entity) {
-	entities := &x[kind]
-	if len(*entities) == cap(*entities) { // append's own steps would leave four times as much behind
-		*entities = slices.Grow(*entities, len(*entities))
-	}
-	*entities = append(*entities, e)
-}
-
 func (x *entityIndex) equal(y *entityIndex) bool { return slices.EqualFunc(x[:], y[:], slices.Equal) }
 
 // A stride moves a lexer from one place where an entity may start to the next, and says which starts at the first.
@@ -56,7 +50,7 @@ func index(src string, step stride) *entityIndex {
 			start, id = l.pos, l.num
 		}
 		e.end = int32(start)
-		found.add(own, e)
+		found[own] = ir.AppendDoubling(found[own], e)
 	}
 	return found
 }

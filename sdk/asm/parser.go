@@ -29,6 +29,7 @@ type parser struct {
 	attrs     []ir.Attr
 
 	keywords keywordCache
+	ints     intCache
 	attrSets map[string]*ir.AttrSet // by source text
 	vectors  map[string]*ir.Type    // by source text
 

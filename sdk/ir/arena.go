@@ -22,6 +22,24 @@ func (s *slab[T]) take(n int) []T {
 	return chunk[:n:n]
 }
 
+// scatter points each element of list at a T. Unlike one long run, those fit in the chunks that there are.
+func (s *slab[T]) scatter(list []*T) {
+	for len(list) > 0 {
+		for s.next < len(s.chunks) && len(s.chunks[s.next]) == cap(s.chunks[s.next]) {
+			s.next++
+		}
+		count := len(list)
+		if s.next < len(s.chunks) {
+			count = min(count, cap(s.chunks[s.next])-len(s.chunks[s.next]))
+		}
+		run := s.take(count)
+		for i := range run {
+			list[i] = &run[i]
+		}
+		list = list[count:]
+	}
+}
+
 func (s *slab[T]) one() *T { return &s.take(1)[0] }
 
 func (s *slab[T]) clone(values []T) []T {
@@ -50,6 +68,8 @@ type arena struct {
 	extras       slab[extra]
 	ints         slab[int32]
 	blockLists   slab[*Block]
+
+	unpacked []*Instruction // scratch
 
 	// What was made after unpacking, and so may be in no list.
 	created       []*Instruction

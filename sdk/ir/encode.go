@@ -49,6 +49,8 @@ func (e *Encoder) forgetLink() {
 }
 
 func (e *Encoder) begin(tag recordTag) {
+	const usualWords = 256
+	e.out.Words = roomy(e.out.Words, usualWords)
 	e.words(uint32(tag), 0, 0)
 	e.start, e.textFrom = len(e.out.Words), len(e.out.Text)
 }
@@ -70,7 +72,7 @@ func (e *Encoder) list(words []uint32) {
 func (e *Encoder) strings(texts ...string) {
 	for _, s := range texts {
 		e.words(uint32(len(s)))
-		e.out.Text = append(e.out.Text, s...)
+		e.out.Text = append(roomy(e.out.Text, len(s)), s...)
 	}
 }
 

@@ -1,9 +1,6 @@
 package ir
 
-import (
-	"slices"
-	"sync"
-)
+import "sync"
 
 // A Link is one end of the connection between a module in the host and its
 // mirror in a plugin. It serves the SDK and the host; passes have no use for it.
@@ -52,10 +49,7 @@ func (l *Link) Freeze(frozen bool) { l.mod.frozen.Store(frozen) }
 // add gives e the next number.
 func (l *Link) add(e Entity) uint32 {
 	number := uint32(len(l.entities))
-	if len(l.entities) == cap(l.entities) { // append's own steps would leave four times as much behind
-		l.entities = slices.Grow(l.entities, len(l.entities))
-	}
-	l.entities = append(l.entities, e)
+	l.entities = AppendDoubling(l.entities, e)
 	l.numbers.Set(e, number)
 	return number
 }

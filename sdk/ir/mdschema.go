@@ -15,6 +15,7 @@ type Schema struct {
 	Refs   int     // how many references a node has, not counting a FieldNodeList
 	Nums   int     // how many numbers a node has
 
+	places   [1 << 8]uint8 // an index into Fields, plus one
 	defaults []uint64
 	required uint64
 }
@@ -79,12 +80,22 @@ func (f *Field) SetNum(nums []uint64, value uint64) {
 
 // Field returns the field with the given name.
 func (s *Schema) Field(name string) (*Field, bool) {
-	for i := range s.Fields {
-		if s.Fields[i].Name == name {
-			return &s.Fields[i], true
-		}
+	if place := *s.placeOf(name); place != 0 {
+		return &s.Fields[place-1], true
 	}
 	return nil, false
+}
+
+// placeOf finds a name in the hash table of fields, or else where it belongs. Passes read fields by name all the time.
+func (s *Schema) placeOf(name string) *uint8 {
+	i := uint8(len(name))
+	if name != "" {
+		i = 16*i + 3*name[0] + name[len(name)-1]
+	}
+	for s.places[i] != 0 && s.Fields[s.places[i]-1].Name != name {
+		i++
+	}
+	return &s.places[i]
 }
 
 // AppendDefaults appends the numbers of a node whose fields are all absent.
@@ -126,6 +137,7 @@ func newSchema(operands string, fields ...Field) *Schema {
 	s := &Schema{Fields: fields}
 	order := strings.Fields(operands)
 	for i := range fields {
+		*s.placeOf(fields[i].Name) = uint8(i + 1)
 		switch f := &fields[i]; {
 		case f.IsRef():
 			f.Slot = slices.Index(order, f.Name)

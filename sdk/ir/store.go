@@ -28,3 +28,17 @@ func (s *SliceStore[T]) Clone(values []T) []T {
 	copy(run, values)
 	return run
 }
+
+// AppendDoubling is append for a table that may grow long. Append's own steps of a quarter leave four times its
+// size behind, and fresh memory is the larger part of filling it.
+func AppendDoubling[T any](table []T, entries ...T) []T {
+	return append(roomy(table, len(entries)), entries...)
+}
+
+// roomy returns table, or else a copy of twice the size, with room for more entries.
+func roomy[T any](table []T, more int) []T {
+	if len(table)+more > cap(table) {
+		return append(make([]T, 0, 2*len(table)+more), table...)
+	}
+	return table
+}

@@ -1,11 +1,13 @@
 package ir
 
+import "slices"
+
 // An unpacker turns a Body into a Function.
 type unpacker struct {
 	cursor
 	fn           *Function
 	refs         []Entity
-	instructions []Instruction
+	instructions []*Instruction
 	blocks       []Block
 	operands     []Value
 
@@ -41,7 +43,9 @@ func (f *Function) unpack(body *Body) (tidy bool) {
 	}
 	f.addArguments(args)
 	u.blocks = f.arena.blocks.take(blocks)
-	u.instructions = f.arena.instructions.take(instructions)
+	u.instructions = slices.Grow(f.arena.unpacked[:0], instructions)[:instructions]
+	f.arena.instructions.scatter(u.instructions)
+	f.arena.unpacked = u.instructions
 	u.operands = f.arena.operands.take(operands)
 	f.numBlockIDs, f.numValueIDs = int32(blocks), int32(args+instructions)
 
@@ -63,7 +67,7 @@ func (f *Function) unpack(body *Body) (tidy bool) {
 		}
 		f.last = b
 		for end := done + u.count(); done < end; done++ {
-			in := &u.instructions[done]
+			in := u.instructions[done]
 			in.fn, in.id, in.block, in.order = f, int32(args+done), b, uint64(done+1)*orderGap
 			if in.prev = b.last; in.prev == nil {
 				b.first = in
@@ -153,7 +157,7 @@ func (u *unpacker) operand(w uint32) Value {
 		if index < len(args) {
 			return args[index]
 		}
-		return &u.instructions[index-len(args)]
+		return u.instructions[index-len(args)]
 	case tagBlock:
 		return &u.blocks[index]
 	case tagConstant:

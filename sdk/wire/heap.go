@@ -4,6 +4,9 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"time"
+
+	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
 const (
@@ -33,4 +36,24 @@ func TuneHeap(inputBytes ...int64) {
 	}
 	debug.SetGCPercent(100 * youngHeap / smallestGoal)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
+
+// A tuningStream tunes the heap of a plugin once it knows what to expect.
+type tuningStream struct {
+	Stream
+	received int
+}
+
+// Recv takes a host that has no work ready soon after its greeting to be reading a large module.
+func (s *tuningStream) Recv() (*pb.Envelope, error) {
+	const patience = 6 * time.Millisecond
+	if s.received++; s.received == 2 {
+		large := time.AfterFunc(patience, func() { TuneHeap(largeInput) })
+		defer func() {
+			if large.Stop() {
+				TuneHeap()
+			}
+		}()
+	}
+	return s.Stream.Recv()
 }

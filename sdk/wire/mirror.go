@@ -76,15 +76,15 @@ func (m *Mirror) call(request *pb.Request, functions []*ir.Global, outcomes int)
 	defer m.addCalls(-1)
 	return m.client.run(m.id, request, func(e *ir.Encoder) ir.Records {
 		return m.link.Encode(e, func() {
-			if !m.synced {
-				m.synced = true
-				e.Module()
-			}
 			size := 0
 			for _, g := range functions {
 				size += g.Body().Size()
 			}
 			e.Reserve(size)
+			if !m.synced {
+				m.synced = true
+				e.Module()
+			}
 			for _, g := range functions {
 				e.Body(g, g.Body())
 			}

@@ -155,7 +155,7 @@ func (s *server) Session(stream pb.Plugin_SessionServer) error {
 	os.Stdout, os.Stderr = s.stdout, s.stderr
 
 	stopWatching := context.AfterFunc(stream.Context(), exitOrphaned)
-	err := s.session(stream, s.logger)
+	err := s.session(&tuningStream{Stream: stream}, s.logger)
 	stopWatching()
 	go s.grpc.GracefulStop()
 	return err

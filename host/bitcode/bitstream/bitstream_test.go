@@ -64,7 +64,7 @@ func TestRoundTripInPieces(t *testing.T) {
 		}
 		w.Append(piece)
 	}
-	w.BlobRecord(9, []byte("hello"), 77)
+	w.BlobRecord(9, [][]byte{[]byte("hel"), []byte("lo")}, 77)
 	w.End()
 
 	info := Info{}

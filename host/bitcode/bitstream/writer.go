@@ -61,12 +61,20 @@ func (w *Writer) Bytes() []byte {
 	return slices.Concat(w.Segments()...)
 }
 
-// Link adds data, which must not change afterwards, without a copy. It pads the stream to a whole word on both sides.
-// A stream with links cannot be appended to another.
-func (w *Writer) Link(data []byte) {
+// Link adds the parts of some data, which must not change afterwards, without a copy. It pads the stream to a whole
+// word on both sides. A stream with links cannot be appended to another.
+func (w *Writer) Link(parts ...[]byte) {
 	w.align()
-	w.earlier, w.base = append(w.earlier, w.data, data), w.base+len(w.data)+len(data)
-	w.data = append(w.data[len(w.data):], make([]byte, -len(data)&3)...)
+	size := totalLen(parts)
+	w.earlier, w.base = append(append(w.earlier, w.data), parts...), w.base+len(w.data)+size
+	w.data = append(w.data[len(w.data):], make([]byte, -size&3)...)
+}
+
+func totalLen(parts [][]byte) (size int) {
+	for _, part := range parts {
+		size += len(part)
+	}
+	return size
 }
 
 // Fixed writes a value that fits in width bits, at most 32.
@@ -199,13 +207,13 @@ func (w *Writer) TextRecord(code uint64, text string) {
 	}
 }
 
-// BlobRecord writes a record that ends in a blob, by [Writer.Link]. The block must have an abbreviation for it.
-func (w *Writer) BlobRecord(code uint64, blob []byte, ops ...uint64) {
+// BlobRecord writes a record that ends in a blob, whose parts it adds by [Writer.Link]. The block must have an abbreviation for it.
+func (w *Writer) BlobRecord(code uint64, blob [][]byte, ops ...uint64) {
 	if !w.abbreviated(code, ops) {
 		panic("bitstream: a blob needs an abbreviation")
 	}
-	w.VBR(uint64(len(blob)), 6)
-	w.Link(blob)
+	w.VBR(uint64(totalLen(blob)), 6)
+	w.Link(blob...)
 }
 
 // abbreviated writes a record, up to its blob, if some abbreviation can hold it.

@@ -44,12 +44,14 @@ func StripModuleDebugInfo(m *ir.Module) bool {
 func StripFunctionDebugInfo(f *ir.Function) (stripped bool) {
 	var loops loopStripper
 	for in := range f.WithDebugRecords() {
-		stripped = stripped || in.Loc() != nil || in.Op().IsDebug()
 		if in.Op().IsDebug() {
 			in.Erase()
+			stripped = true
 			continue
+		} else if in.Loc() != nil {
+			in.SetLoc(nil)
+			stripped = true
 		}
-		in.SetLoc(nil)
 		for _, a := range in.Attachments() {
 			switch a.Kind {
 			case "heapallocsite", "DIAssignID":
