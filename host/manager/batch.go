@@ -35,19 +35,24 @@ func (b *batch) err() error {
 }
 
 // Batches are large enough to hide a round trip, and small enough to stay in cache and keep every core busy.
+// A pass that asks for costs waits on round trips of its own, which overlap only between batches.
 const (
-	minBatchBytes    = 32 << 10
-	maxBatchBytes    = 512 << 10
-	batchesPerWorker = 8
+	minCostBatchBytes = 2 << 10
+	minBatchBytes     = 32 << 10
+	maxBatchBytes     = 512 << 10
+	batchesPerWorker  = 8
 )
 
 // makeBatches returns the batches in the order to send them in.
-func makeBatches(functions []function, workers int) []parallel.Batch[function] {
-	total := 0
+func makeBatches(s stage, functions []function, workers int) []parallel.Batch[function] {
+	total, least := 0, minBatchBytes
+	if Plan(s).UsesCosts() {
+		least = minCostBatchBytes
+	}
 	for _, f := range functions {
 		total += f.size()
 	}
-	return parallel.Batches(functions, function.size, min(max(total/(workers*batchesPerWorker), minBatchBytes), maxBatchBytes))
+	return parallel.Batches(functions, function.size, min(max(total/(workers*batchesPerWorker), least), maxBatchBytes))
 }
 
 // sendTogether keeps a batch in flight on every core, and sends none that comes after one that has failed for good.
@@ -58,7 +63,7 @@ func (r *run) sendTogether(s stage, functions []function) ([]*batch, error) {
 		return nil, err
 	}
 	workers := parallel.Cores() + 1 // one more, to work while another waits for its reply
-	runs := makeBatches(functions, workers)
+	runs := makeBatches(s, functions, workers)
 	batches := make([]*batch, len(runs))
 	for _, run := range runs {
 		batches[run.Index] = &batch{functions: run.Items}

@@ -61,15 +61,23 @@ func index(src string, step stride) *entityIndex {
 func (l *lexer) skipLine() entityKind {
 	start, isDefinition := l.pos, l.tok == tokWord && l.text == "define"
 	kind := l.startedEntity()
-	if start > 0 && l.src[start-1] != '\n' {
+	if !startsLine(l.src, start) {
 		kind = entityUnknown
 	}
 	end := after(l.src, start, '\n')
-	for isDefinition && end < len(l.src) && !strings.HasSuffix(l.src[:end], "\n}") {
+	for isDefinition && end < len(l.src) && (l.src[end-1] != '}' || !startsLine(l.src, end-1)) {
 		end = after(l.src, end, '}')
 	}
 	l.seek(end)
 	return kind
+}
+
+// startsLine reports whether only indentation comes before offset i on its line.
+func startsLine(src string, i int) bool {
+	for i > 0 && src[i-1] == ' ' {
+		i--
+	}
+	return i == 0 || src[i-1] == '\n'
 }
 
 // after returns the offset that follows the first c from i on, or the end of src.

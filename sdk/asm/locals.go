@@ -17,25 +17,32 @@ type localName struct {
 // proportional to what it holds rather than to the most that it ever held.
 type localTable struct {
 	numbered []ir.Value
-	limit    int         // numbers may skip, so those from here on are kept as if they were names
-	slots    []localSlot // open addressing, at most half full
-	used     []int32     // the slots that are taken
+	limit    int // numbers may skip, so those from here on are kept as if they were names
+
+	slots   []localSlot    // open addressing, at most half full
+	taken   []localSlot    // scratch, to grow them
+	entries [][]localEntry // in chunks, so that growing copies none
+	count   int            // of those in use
 }
 
 type localSlot struct {
+	hash  uint32
+	entry uint32 // its index, plus one
+}
+
+type localEntry struct {
 	name  string
 	value ir.Value
 }
+
+const leastLocalSlots, entriesPerChunk = 256, 512
 
 var nameSeed = maphash.MakeSeed()
 
 // reset empties the table for a function that has no more than limit values.
 func (t *localTable) reset(limit int) {
 	clear(t.numbered)
-	for _, i := range t.used {
-		t.slots[i] = localSlot{}
-	}
-	t.numbered, t.used, t.limit = t.numbered[:0], t.used[:0], limit
+	t.numbered, t.slots, t.count, t.limit = t.numbered[:0], t.slots[:0], 0, limit
 }
 
 // at returns the place of the value of s, which holds nil if there is none yet. It is valid until the next call.
@@ -47,33 +54,53 @@ func (t *localTable) at(s symbol) *ir.Value {
 		return t.named("\x00" + strconv.Itoa(id))
 	default:
 		for id >= len(t.numbered) {
-			t.numbered = append(t.numbered, nil)
+			t.numbered = ir.AppendDoubling(t.numbered, nil)
 		}
 		return &t.numbered[id]
 	}
 }
 
+func (t *localTable) entry(i int) *localEntry {
+	return &t.entries[i/entriesPerChunk][i%entriesPerChunk]
+}
+
 func (t *localTable) named(name string) *ir.Value {
-	if 2*len(t.used) >= len(t.slots) {
+	if 2*t.count >= len(t.slots) {
 		t.grow()
 	}
-	mask := uint64(len(t.slots) - 1)
-	for i := maphash.String(nameSeed, name) & mask; ; i = (i + 1) & mask {
-		slot := &t.slots[i]
-		if slot.name == "" {
-			slot.name, t.used = name, append(t.used, int32(i))
-		} else if slot.name != name {
+	hash, mask := uint32(maphash.String(nameSeed, name)), uint32(len(t.slots)-1)
+	i := hash & mask
+	for ; t.slots[i].entry != 0; i = (i + 1) & mask {
+		if t.slots[i].hash != hash {
 			continue
+		} else if e := t.entry(int(t.slots[i].entry - 1)); e.name == name {
+			return &e.value
 		}
-		return &slot.value
 	}
+	if t.count == len(t.entries)*entriesPerChunk {
+		t.entries = append(t.entries, make([]localEntry, entriesPerChunk))
+	}
+	e := t.entry(t.count)
+	t.count++
+	*e, t.slots[i] = localEntry{name: name}, localSlot{hash, uint32(t.count)}
+	return &e.value
 }
 
 func (t *localTable) grow() {
-	old, used := t.slots, t.used
-	t.slots, t.used = make([]localSlot, max(256, 2*len(old))), nil
-	for _, i := range used {
-		*t.named(old[i].name) = old[i].value
+	t.taken = t.taken[:0]
+	for _, slot := range t.slots {
+		if slot.entry != 0 {
+			t.taken = ir.AppendDoubling(t.taken, slot)
+		}
+	}
+	size := max(leastLocalSlots, 4*len(t.slots))
+	t.slots = append(t.slots[:0], make([]localSlot, size)...)
+	for _, slot := range t.taken {
+		i := int(slot.hash) & (size - 1)
+		for t.slots[i].entry != 0 {
+			i = (i + 1) & (size - 1)
+		}
+		t.slots[i] = slot
 	}
 }
 
@@ -162,7 +189,7 @@ func (p *parser) localValue(t *ir.Type) ir.Value {
 	case *place == nil:
 		*place = p.fn.NewInstruction(ir.Freeze, t)
 		p.valuePos = append(p.valuePos, int32(len(p.forwards)))
-		p.forwards = append(p.forwards, forwardValue{pos: name.pos})
+		p.forwards = ir.AppendDoubling(p.forwards, forwardValue{pos: name.pos})
 	}
 	v := *place
 	p.next()

@@ -1,11 +1,15 @@
 package ir
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // A slab hands out zeroed runs of T from chunks that it keeps for reuse.
 type slab[T any] struct {
 	chunks [][]T // each as long as its used part
 	next   int   // the chunk being filled
+	list   []*T
 }
 
 func (s *slab[T]) take(n int) []T {
@@ -22,9 +26,10 @@ func (s *slab[T]) take(n int) []T {
 	return chunk[:n:n]
 }
 
-// scatter points each element of list at a T. Unlike one long run, those fit in the chunks that there are.
-func (s *slab[T]) scatter(list []*T) {
-	for len(list) > 0 {
+// scatter returns n of T, in a list that is good until the next call. Unlike one long run, they fit in the chunks that there are.
+func (s *slab[T]) scatter(n int) []*T {
+	s.list = slices.Grow(s.list[:0], n)[:n]
+	for list := s.list; len(list) > 0; {
 		for s.next < len(s.chunks) && len(s.chunks[s.next]) == cap(s.chunks[s.next]) {
 			s.next++
 		}
@@ -38,6 +43,7 @@ func (s *slab[T]) scatter(list []*T) {
 		}
 		list = list[count:]
 	}
+	return s.list
 }
 
 func (s *slab[T]) one() *T { return &s.take(1)[0] }
@@ -68,8 +74,6 @@ type arena struct {
 	extras       slab[extra]
 	ints         slab[int32]
 	blockLists   slab[*Block]
-
-	unpacked []*Instruction // scratch
 
 	// What was made after unpacking, and so may be in no list.
 	created       []*Instruction

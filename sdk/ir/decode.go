@@ -147,7 +147,7 @@ func (d *decoder) entity(tag recordTag) Entity {
 func (d *decoder) declaration() *Global {
 	signature, attrs, name := required[*Type](d), optional[*AttrList](d), d.string()
 	d.check(name != "", "a declared function has no name")
-	if verify := d.link.VerifyDeclaration; verify != nil && d.mod.Global(name) == nil && d.mod.pendingDeclaration(name) == nil {
+	if verify := d.link.VerifyDeclaration; verify != nil && d.mod.declared(name) == nil {
 		trial := d.mod.NewGlobal(GlobalFunction, "", 0)
 		trial.name, trial.ValueType, trial.Attrs = name, signature, attrs
 		if err := verify(trial); err != nil {

@@ -160,7 +160,7 @@ func (f *Function) NewInstruction(op Opcode, result *Type, operands ...Value) *I
 	if f.hasUses {
 		in.linkOperands()
 	} else {
-		f.arena.created = append(f.arena.created, in)
+		f.arena.created = AppendDoubling(f.arena.created, in)
 	}
 	return in
 }

@@ -105,6 +105,9 @@ func (g *Global) InModule() bool { return g.listed || g.mod.pendingDeclaration(g
 // HasAttr reports whether g has a function attribute.
 func (g *Global) HasAttr(kind AttrKind) bool { return g.Attrs.Function().Has(kind) }
 
+// HasOptSize reports whether g is to be small rather than fast: it is optsize or minsize.
+func (g *Global) HasOptSize() bool { return g.HasAttr(AttrOptSize) || g.HasAttr(AttrMinSize) }
+
 // Metadata returns the first attachment of a kind, such as "dbg", or nil.
 func (g *Global) Metadata(kind string) *Metadata { return findAttachment(g.Attachments, kind) }
 

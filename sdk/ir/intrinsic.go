@@ -187,6 +187,9 @@ func (m *Module) DeclareIntrinsic(base string, overloads ...*Type) *Global {
 	}
 	name, unique := x.Mangle(overloads...)
 	if unique {
+		if g := m.declared(name); g != nil { // which spares working out the attributes
+			return g
+		}
 		return m.Declare(name, signature, x.Attrs(signature))
 	}
 	for suffix := 0; ; suffix++ {

@@ -163,7 +163,7 @@ func (m *Module) claimName(g *Global) {
 	if name == "" {
 		return
 	}
-	for m.byName[g.name] != nil || m.pendingDeclaration(g.name) != nil {
+	for m.declared(g.name) != nil {
 		m.suffix++
 		g.name = name + "." + strconv.Itoa(m.suffix)
 	}
@@ -207,6 +207,14 @@ func (m *Module) Declare(name string, signature *Type, attrs *AttrList) *Global 
 		m.pending[name] = g
 	}
 	return g
+}
+
+// declared returns the global with the given name, whether or not it is listed yet, or nil.
+func (m *Module) declared(name string) *Global {
+	if g := m.byName[name]; g != nil {
+		return g
+	}
+	return m.pendingDeclaration(name)
 }
 
 func (m *Module) pendingDeclaration(name string) *Global {

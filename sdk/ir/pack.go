@@ -107,7 +107,7 @@ func (p *packer) word(w uint32) { p.words = append(p.words, w) }
 
 func (p *packer) string(s string) {
 	p.word(uint32(len(s)))
-	p.text = append(p.text, s...)
+	p.text = append(roomy(p.text, len(s)), s...)
 }
 
 // ref returns the position of e, whose header is h, in the body's Refs.

@@ -73,7 +73,7 @@ func (s *predecessors) collect(f *Function) {
 	for b := f.first; b != nil; b = b.next {
 		for succ := range b.Succs() {
 			if succ.fn == f {
-				s.edges = append(s.edges, predEdge{b, s.last[succ.id]})
+				s.edges = AppendDoubling(s.edges, predEdge{b, s.last[succ.id]})
 				s.last[succ.id] = int32(len(s.edges) - 1)
 			}
 		}

@@ -32,6 +32,7 @@ const (
 	// Rough sizes of text, to cut chunks by.
 	bytesPerLine = 100
 	bytesPerWord = 8
+	usesPerName  = 3
 )
 
 // A plan is a module's text, cut into chunks that can be formatted in any order.
@@ -63,7 +64,7 @@ func oneLine[T any](T) int { return bytesPerLine }
 func globalSize(g *Global) int {
 	switch {
 	case g.HasBody():
-		return bytesPerLine + bytesPerWord*len(g.Body().Words)
+		return bytesPerLine + bytesPerWord*len(g.Body().Words) + usesPerName*len(g.Body().Text)
 	case g.Init != nil && g.Init.kind == DataConst:
 		return bytesPerLine + 2*len(g.Init.text) + bytesPerWord*int(g.Init.typ.Len())
 	case g.Init != nil:

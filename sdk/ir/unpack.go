@@ -1,14 +1,12 @@
 package ir
 
-import "slices"
-
 // An unpacker turns a Body into a Function.
 type unpacker struct {
 	cursor
 	fn           *Function
 	refs         []Entity
 	instructions []*Instruction
-	blocks       []Block
+	blocks       []*Block
 	operands     []Value
 
 	used    int // how many of the refs have been reached
@@ -42,10 +40,8 @@ func (f *Function) unpack(body *Body) (tidy bool) {
 		panic(malformed("the body's counts exceed its size"))
 	}
 	f.addArguments(args)
-	u.blocks = f.arena.blocks.take(blocks)
-	u.instructions = slices.Grow(f.arena.unpacked[:0], instructions)[:instructions]
-	f.arena.instructions.scatter(u.instructions)
-	f.arena.unpacked = u.instructions
+	u.blocks = f.arena.blocks.scatter(blocks)
+	u.instructions = f.arena.instructions.scatter(instructions)
 	u.operands = f.arena.operands.take(operands)
 	f.numBlockIDs, f.numValueIDs = int32(blocks), int32(args+instructions)
 
@@ -55,8 +51,7 @@ func (f *Function) unpack(body *Body) (tidy bool) {
 	}
 	label := f.mod.primitives[LabelType]
 	done := 0
-	for i := range u.blocks {
-		b := &u.blocks[i]
+	for i, b := range u.blocks {
 		b.fn, b.typ, b.id, b.placed, b.ordered = f, label, int32(i), true, true
 		b.name = u.string()
 		b.token = u.word()
@@ -159,7 +154,7 @@ func (u *unpacker) operand(w uint32) Value {
 		}
 		return u.instructions[index-len(args)]
 	case tagBlock:
-		return &u.blocks[index]
+		return u.blocks[index]
 	case tagConstant:
 		return u.ref(index).(*Constant)
 	}

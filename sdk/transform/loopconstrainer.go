@@ -95,9 +95,19 @@ func (c *LoopConstrainer) HasPreLoop() bool { return c.preCount != nil }
 // HasPostLoop reports whether a copy is needed for the iterations after the safe range, or in its stead.
 func (c *LoopConstrainer) HasPostLoop() bool { return c.mainCount != nil || len(c.guards) > 0 }
 
+// Copies returns how many copies of the loop are needed: 0, 1 or 2.
+func (c *LoopConstrainer) Copies() (copies int) {
+	for _, needed := range [...]bool{c.HasPreLoop(), c.HasPostLoop()} {
+		if needed {
+			copies++
+		}
+	}
+	return copies
+}
+
 // Check returns the reason why Run must not be called, or nil.
 func (c *LoopConstrainer) Check() error {
-	if !c.HasPreLoop() && !c.HasPostLoop() {
+	if c.Copies() == 0 {
 		return nil
 	}
 	if c.loop.Header.IsPad() || slices.ContainsFunc(loopExits(c.loop), isUnsplittable) {
@@ -118,7 +128,7 @@ func isUnsplittable(exit loopExit) bool { return !canSplitPreds(exit.block, exit
 //
 // Afterwards the analyses are stale for the loop and those around it, but other loops' constrainers can still run.
 func (c *LoopConstrainer) Run() (pre, post *LoopStructure) {
-	if !c.HasPreLoop() && !c.HasPostLoop() {
+	if c.Copies() == 0 {
 		return nil, nil
 	}
 	return newLoopSplitter(c).split()

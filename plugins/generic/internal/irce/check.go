@@ -2,9 +2,11 @@ package irce
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/passhost/passhost/sdk/analysis"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/match"
 	"github.com/passhost/passhost/sdk/scev"
 )
 
@@ -27,11 +29,13 @@ func conjuncts(whole check, l *analysis.Loop) (parts []check) {
 		if _, constant := c.condition().(*ir.Constant); constant {
 			continue
 		}
+		var negated ir.Value
 		open := l.Defines(c.condition()) && len(parts)+len(work) < maxConjuncts
 		if in, operands := analysis.Conjunction(c.condition(), c.passing); in != nil && open {
 			work = append(work, check{in, operands[0], c.passing, c.fatal}, check{in, operands[1], c.passing, c.fatal})
-		} else if not := ir.AsOp(c.condition(), ir.Xor); not != nil && open && not.Operand(1) == not.Type().Module().Bool(true) {
-			work = append(work, check{not, 0, !c.passing, c.fatal})
+		} else if open && match.Not(match.Any(&negated))(c.condition()) {
+			not := c.condition().(*ir.Instruction)
+			work = append(work, check{not, slices.Index(not.Operands(), negated), !c.passing, c.fatal})
 		} else {
 			parts = append(parts, c)
 		}

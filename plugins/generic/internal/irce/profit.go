@@ -80,17 +80,11 @@ func (p *planner) splitsIterations(c check, l *analysis.Loop) bool {
 
 // checkGrowth returns an error if the copies that a plan needs are too large.
 func (p *planner) checkGrowth(made *plan) error {
-	var copies tti.Cost
-	if made.constrainer.HasPreLoop() {
-		copies++
-	}
-	if made.constrainer.HasPostLoop() {
-		copies++
-	}
+	copies := tti.Cost(made.constrainer.Copies())
 	if copies == 0 {
 		return nil
 	}
-	if p.f.HasAttr(ir.AttrOptSize) || p.f.HasAttr(ir.AttrMinSize) {
+	if p.f.HasOptSize() {
 		return errors.New("the function is optimized for size")
 	}
 	var instructions []*ir.Instruction

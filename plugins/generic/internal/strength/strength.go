@@ -50,7 +50,7 @@ func run(pass *sdk.Pass, f *ir.Function) error {
 		}
 	}
 	kind := tti.Latency
-	if f.HasAttr(ir.AttrOptSize) || f.HasAttr(ir.AttrMinSize) {
+	if f.HasOptSize() {
 		kind = tti.CodeSize
 	}
 	price(pass, f, kind, candidates)
