@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -79,6 +80,32 @@ func TestRoundTripLosesNothing(t *testing.T) {
 	got := passtest.Apply(t, twoFunctions, functionPass(reclone), wholeModule).IR
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestPassReadsLocationsOfManyFunctions(t *testing.T) {
+	const functions, locations = 300, 40 // more than a few fetches bring
+	var text strings.Builder
+	text.WriteString(twoFunctions)
+	for i := range functions {
+		id := 100 * (i + 1)
+		fmt.Fprintf(&text, "!%d = distinct !DISubprogram(file: !1, type: !4, spFlags: DISPFlagDefinition, unit: !0)\n", id)
+		fmt.Fprintf(&text, "define void @f%d() !dbg !%d {\n", i, id)
+		for j := range locations {
+			fmt.Fprintf(&text, "  fence acquire, !dbg !DILocation(line: %d, scope: !%d)\n", i+j, id)
+		}
+		text.WriteString("  ret void\n}\n")
+	}
+	var sum atomic.Uint64
+	passtest.Apply(t, text.String(), functionPass(func(_ *sdk.Pass, f *ir.Function) {
+		for in := range f.Instructions() {
+			if in.Op() == ir.Fence && in.Loc().Ref("scope").Ref("file").Ref("filename").Text() == "a.c" {
+				sum.Add(in.Loc().Num("line"))
+			}
+		}
+	}))
+	if got, want := sum.Load(), uint64(functions*locations*(functions-1+locations-1)/2); got != want {
+		t.Errorf("the lines add up to %d, want %d", got, want)
 	}
 }
 

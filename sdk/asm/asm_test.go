@@ -89,12 +89,51 @@ func TestLayoutOfTextDoesNotMatter(t *testing.T) {
 			"BOM":              "\uFEFF" + text,
 			"CRLF":             strings.ReplaceAll(text, "\n", "\r\n"),
 			"no final newline": strings.TrimSpace(text),
+			"indented":         "  " + strings.ReplaceAll(strings.ReplaceAll(text, "\n@", "\n @"), "\n}", "\n  }"),
 			"one line":         strings.ReplaceAll(comments.ReplaceAllString(text, ""), "\n", " "),
 		} {
 			if got := comments.ReplaceAllString(rewrite(t, variant, asm.Options{}), ""); got != want {
 				t.Errorf("%s with %s:\n%s", path, name, cmp.Diff(want, got))
 			}
 		}
+	}
+}
+
+func TestLinesThatOnlyLookLikeEntities(t *testing.T) {
+	for name, text := range map[string]string{
+		"in a string":              "@a = constant [19 x i8] c\"\n@b = global i32 0\n\"",
+		"in a comment":             "@a = global i8 0 /*\n@b = global i32 0\n*/",
+		"after a comment's quote":  "@a = constant [1 x i8] c\"\n\" ; \" @b = global i32 0",
+		"after a comment's end":    "@a = constant [3 x i8] c\"\n/*\" ; */ @b = global i32 0",
+		"after a brace in a body":  "define void @a() {\n%s = alloca { i8\n}\n%b = alloca i8\nret void }",
+		"in a body on a used line": "@g = global i8 0 define void @a() {\n%b = alloca i8\nret void\n}",
+	} {
+		m, err := asm.Parse(name, []byte(text+"\n@c = global i8 0\n"), asm.Options{})
+		if err != nil {
+			t.Error(err)
+		} else if m.Global("a") == nil || m.Global("b") != nil || m.Global("c") == nil {
+			t.Errorf("%s: want @a and @c, and no @b:\n%s", name, m)
+		}
+	}
+}
+
+func TestEqualNodesMergeInALargeTable(t *testing.T) {
+	const length = 10_000 // of each of two equal chains, the second written backwards
+	var text strings.Builder
+	fmt.Fprintf(&text, "!ends = !{!%d, !%d}\n!0 = !{}\n!%d = !{}\n", length-1, 2*length-1, length)
+	for i := 1; i < length; i++ {
+		fmt.Fprintf(&text, "!%d = !{!%d}\n!%d = !{!%d}\n", i, i-1, 2*length-i, 2*length-i-1)
+	}
+	m, err := asm.Parse("in.ll", []byte(text.String()), asm.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	rebuilt := m.Tuple()
+	for range length - 1 {
+		rebuilt = m.Tuple(rebuilt)
+	}
+	if ends := m.Named("ends"); ends[0] != rebuilt || ends[1] != rebuilt {
+		t.Error("equal chains of nodes do not end in one node")
 	}
 }
 

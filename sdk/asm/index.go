@@ -64,7 +64,7 @@ func (l *lexer) skipLine() entityKind {
 	if !startsLine(l.src, start) {
 		kind = entityUnknown
 	}
-	end := after(l.src, start, '\n')
+	end := after(l.src, l.end, '\n')
 	for isDefinition && end < len(l.src) && (l.src[end-1] != '}' || !startsLine(l.src, end-1)) {
 		end = after(l.src, end, '}')
 	}

@@ -80,6 +80,17 @@ attributes #9 = { "z" nounwind cold }
 }
 
 // LLVM's choice between decimal and hexadecimal depends on how it cuts off digits.
+func TestWriteNumbersOfEveryLength(t *testing.T) {
+	m := ir.NewModule()
+	for n := uint64(0); n < 1e10; n += 1 + n/997 {
+		for _, number := range []uint64{n, n - n%1e4, n - n%1e4 + 9999} {
+			if got, want := m.Node(ir.DIExpression, nil, []uint64{0, number}).String(), fmt.Sprintf("!DIExpression(0, %d)", number); got != want {
+				t.Fatalf("got %s, want %s", got, want)
+			}
+		}
+	}
+}
+
 func TestWriteFloats(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var text strings.Builder
