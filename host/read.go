@@ -2,11 +2,9 @@ package host
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/passhost/passhost/host/bitcode"
 	"github.com/passhost/passhost/sdk/asm"
@@ -26,9 +24,6 @@ func (h *Host) ReadFile(path string) (*ir.Module, error) {
 	return h.Read(name, source)
 }
 
-// maxStreamSize bounds an input that does not tell its size, all of which must be held before it proves too large.
-const maxStreamSize = 256 << 20
-
 // Load returns the name by which messages know a file, and its contents.
 func Load(path string) (name string, source []byte, err error) {
 	name, file := "<stdin>", os.Stdin
@@ -47,28 +42,40 @@ func Load(path string) (name string, source []byte, err error) {
 	case info.Size() > asm.MaxInputSize:
 		err = fmt.Errorf("%s is too large (the limit is 2 GiB)", name)
 	default:
-		buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-		_, err = buffer.ReadFrom(file)
-		source = buffer.Bytes()
+		source, err = readSized(file, info.Size())
 	}
 	return name, source, err
 }
 
-// readStream is io.ReadAll, but refuses an endless stream before it joins the pieces, which doubles the memory.
+func readSized(r io.Reader, size int64) ([]byte, error) {
+	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := buffer.ReadFrom(r)
+	return buffer.Bytes(), err
+}
+
+// readStream reads an input that does not tell its size. A long one waits in a temporary file until it has proved
+// not to be too large, so an endless one takes no memory to refuse.
 func readStream(name string, stream io.Reader) ([]byte, error) {
-	const pieceSize = 1 << 20
-	var pieces [][]byte
-	for len(pieces) < maxStreamSize/pieceSize {
-		piece := make([]byte, pieceSize)
-		n, err := io.ReadFull(stream, piece)
-		pieces = append(pieces, piece[:n])
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return slices.Concat(pieces...), nil
-		} else if err != nil {
-			return nil, err
-		}
+	const heldSize, maxSize = 32 << 20, 256 << 20
+	head, err := io.ReadAll(io.LimitReader(stream, heldSize))
+	if err != nil || len(head) < heldSize {
+		return head, err
 	}
-	return nil, fmt.Errorf("%s is too large (the limit is 256 MiB for a pipe, and 2 GiB for a file)", name)
+	tail, err := os.CreateTemp("", "passhost-input-")
+	if err != nil {
+		return nil, err
+	}
+	if os.Remove(tail.Name()) != nil { // Windows keeps the name of an open file
+		defer os.Remove(tail.Name())
+	}
+	defer tail.Close()
+	size, err := io.Copy(tail, io.LimitReader(stream, maxSize-heldSize+1))
+	if err != nil {
+		return nil, err
+	} else if heldSize+size > maxSize {
+		return nil, fmt.Errorf("%s is too large (the limit is 256 MiB for a pipe, and 2 GiB for a file)", name)
+	}
+	return readSized(io.MultiReader(bytes.NewReader(head), io.NewSectionReader(tail, 0, size)), heldSize+size)
 }
 
 // Read reads and verifies a module, as text or bitcode, which goes on referring to source.

@@ -28,6 +28,10 @@ func TestEndsCleanly(t *testing.T) {
 			"truncate -s 3G large.ll; run large.ll; rm large.ll",
 			"passhost: error: large.ll is too large (the limit is 2 GiB)\nstatus 1\n",
 		},
+		"long pipe": {
+			"{ yes '; filler' | head -c 36000000; cat in.ll; } | run -passes=verify -S | grep -c 'call void'",
+			"status 0\n20000\n",
+		},
 		"endless input": {
 			"run </dev/zero",
 			"passhost: error: <stdin> is too large (the limit is 256 MiB for a pipe, and 2 GiB for a file)\nstatus 1\n",

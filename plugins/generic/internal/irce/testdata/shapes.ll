@@ -123,3 +123,22 @@ exit:
 !0 = distinct !{!0, !1, !2}
 !1 = !{!"llvm.loop.mustprogress"}
 !2 = !{!"llvm.loop.unroll.count", i32 4}
+
+; The negation of a conjunction is seen through, whichever way round it is written.
+define void @negated_conjunction(ptr %p, i32 noundef %len, i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %in = icmp slt i32 %i, %len
+  %flag = load volatile i1, ptr %p
+  %both = and i1 %in, %flag
+  %fails = xor i1 true, %both
+  br i1 %fails, label %exit, label %latch
+latch:
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
