@@ -104,12 +104,11 @@ func (s *session) runFunctions(module uint32, request *pb.RunFunctions, batch []
 		outcome := runSteps(steps, f, f.HasAttr(ir.AttrOptNone), func() (*pb.Records, error) { return functionChanges(mirror, e, f, size) })
 		results.Outcomes = append(results.Outcomes, outcome)
 		f.Discard()
-		size -= definition.Body.Size()
 	}
 	for _, step := range steps {
 		step.tally(results)
 	}
-	if s.strict || s.worthChecking(mirror.Module(), batch) {
+	if s.strict || s.worthChecking(mirror.Module(), size) {
 		return results, mirror.CheckUnedited()
 	}
 	return results, nil
@@ -128,13 +127,11 @@ func (p *FunctionPass) runOn(pass *Pass, f *ir.Function) error {
 }
 
 // worthChecking says whether to look at every global after a batch. In a large module, only some batches pay for that.
-func (s *session) worthChecking(m *ir.Module, batch []ir.Definition) bool {
-	const freeGlobals, bytesPerGlobal = 1024, 256
+func (s *session) worthChecking(m *ir.Module, batchSize int) bool {
+	const freeGlobals, bytesPerGlobal = 4096, 256
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, definition := range batch {
-		s.uncheckedBytes += definition.Body.Size()
-	}
+	s.uncheckedBytes += batchSize
 	if len(m.Globals()) > freeGlobals+s.uncheckedBytes/bytesPerGlobal {
 		return false
 	}
@@ -142,12 +139,12 @@ func (s *session) worthChecking(m *ir.Module, batch []ir.Definition) bool {
 	return true
 }
 
-// functionChanges encodes f, if it has changed. The rest of its batch, f included, has the given size.
-func functionChanges(mirror *ir.Link, e *ir.Encoder, f *ir.Function, rest int) (_ *pb.Records, err error) {
+// functionChanges encodes f, if it has changed.
+func functionChanges(mirror *ir.Link, e *ir.Encoder, f *ir.Function, batchSize int) (_ *pb.Records, err error) {
 	if !f.Changed() {
 		return nil, nil
 	}
-	e.Reserve(rest)
+	e.Reserve(batchSize)
 	records := mirror.Encode(e, func() { err = e.Function(f) })
 	return wire.ToProto(records), err
 }

@@ -23,7 +23,7 @@ func wrapCompiler(ctx context.Context, args []string) error {
 	if f.NArg() == 0 {
 		return errors.New("name the compiler, as in: passhost cc clang -c main.c")
 	}
-	tuneHeap(host.Stdin) // the size of the front end's output is as unknown
+	tuneHeap(host.Stdin) // the front end's output is like a stream: its size is not known yet
 	f.host.Observers = debugging.observers("")
 	options, err := f.hostOptions(reporter)
 	if err != nil {

@@ -1,6 +1,9 @@
 package bitcode
 
-import "github.com/passhost/passhost/sdk/ir"
+import (
+	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/alloc"
+)
 
 // A numbering lists all that a module uses, each entity after its parts, in order of first use.
 //
@@ -136,7 +139,7 @@ func (n *numbering) addConstant(c *ir.Constant) {
 	for _, part := range partsOf(c) {
 		n.addConstant(part)
 	}
-	n.constants = ir.AppendDoubling(n.constants, c)
+	n.constants = alloc.Append(n.constants, c)
 	n.slots.Set(c, uint32(n.globals+len(n.constants)))
 }
 
@@ -189,12 +192,12 @@ func (n *numbering) visit(rest []*ir.Metadata) {
 			n.slots.Set(md, 1) // until its number is known
 			switch {
 			case md.Kind() == ir.MDString:
-				n.strings = ir.AppendDoubling(n.strings, md)
+				n.strings = alloc.Append(n.strings, md)
 			case md.Kind() == ir.MDValue:
 				n.addConstant(md.Constant())
 				n.values = append(n.values, md)
 			case md.IsDistinct():
-				n.distinct = ir.AppendDoubling(n.distinct, md)
+				n.distinct = alloc.Append(n.distinct, md)
 			default:
 				n.stack, rest = append(n.stack, numberFrame{md, rest}), md.Operands()
 			}
@@ -203,6 +206,6 @@ func (n *numbering) visit(rest []*ir.Metadata) {
 			return
 		}
 		top := n.stack[len(n.stack)-1]
-		n.stack, n.uniqued, rest = n.stack[:len(n.stack)-1], ir.AppendDoubling(n.uniqued, top.node), top.rest
+		n.stack, n.uniqued, rest = n.stack[:len(n.stack)-1], alloc.Append(n.uniqued, top.node), top.rest
 	}
 }

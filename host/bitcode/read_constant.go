@@ -7,6 +7,7 @@ import (
 	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/apint"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 // A constantSlot is a numbered constant.
@@ -58,10 +59,10 @@ func (d *decoder) constantBlock(b bitstream.Block, earlier, slots []constantSlot
 		slot := constantSlot{compound: int32(len(d.compounds)), parts: int32(min(len(d.ops)+len(d.inner.Blob), math.MaxInt32))}
 		if slot.value = d.simpleConstant(code, t); slot.value == nil {
 			from := len(d.compoundOps)
-			d.compoundOps = ir.AppendDoubling(d.compoundOps, d.rest()...)
-			d.compounds = ir.AppendDoubling(d.compounds, compound{code, t, d.at, from, len(d.compoundOps)})
+			d.compoundOps = alloc.Append(d.compoundOps, d.rest()...)
+			d.compounds = alloc.Append(d.compounds, compound{code, t, d.at, from, len(d.compoundOps)})
 		}
-		slots = ir.AppendDoubling(slots, slot)
+		slots = alloc.Append(slots, slot)
 	}
 	d.earlier, d.slots, d.inner.Texts = earlier, slots, nil
 	for i := first; i < len(slots); i++ {

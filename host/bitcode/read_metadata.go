@@ -6,6 +6,7 @@ import (
 
 	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 // metadataState is what a decoder needs to read a block of metadata.
@@ -18,8 +19,8 @@ type metadataState struct {
 	fresh            []*ir.Metadata
 	sawDebugInfo     bool
 
-	refStore ir.SliceStore[*ir.Metadata]
-	numStore ir.SliceStore[uint64]
+	refStore alloc.Store[*ir.Metadata]
+	numStore alloc.Store[uint64]
 }
 
 // How many strings, or nodes, a worker takes at a time.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/alloc"
 	"github.com/passhost/passhost/sdk/wire/upgrade"
 )
 
@@ -203,8 +204,8 @@ func (d *decoder) global(kind ir.GlobalKind) {
 		d.spend(len(g.ValueType.Params()))
 		g.SetBody(unread)
 	}
-	d.globals = ir.AppendDoubling(d.globals, head.globalRecord)
-	d.constants = ir.AppendDoubling(d.constants, constantSlot{value: g.Addr()})
+	d.globals = alloc.Append(d.globals, head.globalRecord)
+	d.constants = alloc.Append(d.constants, constantSlot{value: g.Addr()})
 }
 
 func (d *decoder) property(g *globalHead, p property) {

@@ -7,6 +7,7 @@ import (
 	"github.com/passhost/passhost/host/bitcode/bitstream"
 	"github.com/passhost/passhost/sdk/apint"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 func (e *encoder) typeTable() {
@@ -207,7 +208,7 @@ func (e *encoder) moduleRecords() (records *bitstream.Writer, names []byte) {
 
 func (e *encoder) putName(t *globalTables, name string) {
 	e.put(bitIf(name != "", uint64(len(t.names))), uint64(len(name)))
-	t.names = ir.AppendDoubling(t.names, []byte(name)...)
+	t.names = alloc.Append(t.names, []byte(name)...)
 }
 
 func (e *encoder) property(g *ir.Global, p property, t *globalTables) uint64 {

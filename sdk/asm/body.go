@@ -2,6 +2,7 @@ package asm
 
 import (
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/alloc"
 	"github.com/passhost/passhost/sdk/wire/upgrade"
 )
 
@@ -27,7 +28,7 @@ type bodyState struct {
 
 	paramAttrs []*ir.AttrSet
 	paramNames []localName
-	nameStore  ir.SliceStore[localName]
+	nameStore  alloc.Store[localName]
 }
 
 // unread marks a function as a definition until all bodies are read, so that no worker sees another's work.

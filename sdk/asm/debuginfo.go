@@ -28,6 +28,18 @@ func (f *nodeFrame) index(name string) int {
 
 func (f *nodeFrame) has(name string) bool { return f.written&(1<<f.index(name)) != 0 }
 
+// requiredFields has, for each kind of node, a bit for each field that must be written.
+var requiredFields = func() (byKind [1 << 8]uint64) {
+	for kind := range byKind {
+		for i, field := range ir.MetadataKind(kind).Schema().Fields {
+			if field.Required {
+				byKind[kind] |= 1 << i
+			}
+		}
+	}
+	return byKind
+}()
+
 // debugInfoNode reads "!DIKind(...)" as the kind's schema describes it, and pushes the fields.
 func (p *parser) debugInfoNode(distinct bool) ir.MetadataKind {
 	start := p.pos
@@ -48,7 +60,7 @@ func (p *parser) debugInfoNode(distinct bool) ir.MetadataKind {
 	p.refs = append(p.refs, make([]*ir.Metadata, f.schema.Refs)...)
 	p.nums = f.schema.AppendDefaults(p.nums)
 	p.fieldList(&f)
-	if missing := f.schema.RequiredFields() &^ f.written; missing != 0 {
+	if missing := requiredFields[kind] &^ f.written; missing != 0 {
 		p.failAt(start, "!%s needs the field '%s'", kind, f.schema.Fields[bits.TrailingZeros64(missing)].Name)
 	}
 	if complaint := p.checkNode(kind, distinct, &f); complaint != "" {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 // entityKind says what a top-level entity is.
@@ -50,7 +50,7 @@ func index(src string, step stride) *entityIndex {
 			start, id = l.pos, l.num
 		}
 		e.end = int32(start)
-		found[own] = ir.AppendDoubling(found[own], e)
+		found[own] = alloc.Append(found[own], e)
 	}
 	return found
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 // A localName is a local symbol and where it is written.
@@ -54,7 +55,7 @@ func (t *localTable) at(s symbol) *ir.Value {
 		return t.named("\x00" + strconv.Itoa(id))
 	default:
 		for id >= len(t.numbered) {
-			t.numbered = ir.AppendDoubling(t.numbered, nil)
+			t.numbered = alloc.Append(t.numbered, nil)
 		}
 		return &t.numbered[id]
 	}
@@ -90,7 +91,7 @@ func (t *localTable) grow() {
 	t.taken = t.taken[:0]
 	for _, slot := range t.slots {
 		if slot.entry != 0 {
-			t.taken = ir.AppendDoubling(t.taken, slot)
+			t.taken = alloc.Append(t.taken, slot)
 		}
 	}
 	size := max(leastLocalSlots, 4*len(t.slots))
@@ -189,7 +190,7 @@ func (p *parser) localValue(t *ir.Type) ir.Value {
 	case *place == nil:
 		*place = p.fn.NewInstruction(ir.Freeze, t)
 		p.valuePos = append(p.valuePos, int32(len(p.forwards)))
-		p.forwards = ir.AppendDoubling(p.forwards, forwardValue{pos: name.pos})
+		p.forwards = alloc.Append(p.forwards, forwardValue{pos: name.pos})
 	}
 	v := *place
 	p.next()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 // A nodeTable finds the numbered metadata nodes.
@@ -31,8 +32,8 @@ func (t *nodeTable) node(id uint32) *ir.Metadata {
 
 // metadataState is what a parser needs to define nodes.
 type metadataState struct {
-	refStore ir.SliceStore[*ir.Metadata]
-	numStore ir.SliceStore[uint64]
+	refStore alloc.Store[*ir.Metadata]
+	numStore alloc.Store[uint64]
 	inline   []*ir.Metadata // the forward nodes that were written inside others
 
 	expressions map[string]*ir.Metadata // by source text

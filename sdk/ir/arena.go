@@ -9,7 +9,7 @@ import (
 type slab[T any] struct {
 	chunks [][]T // each as long as its used part
 	next   int   // the chunk being filled
-	list   []*T
+	list   []*T  // the last that scatter returned
 }
 
 func (s *slab[T]) take(n int) []T {

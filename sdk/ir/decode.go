@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/passhost/passhost/sdk/apint"
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 // Decoded is what a message's records hold besides entities.
@@ -26,9 +27,9 @@ type decoder struct {
 	addsGlobals bool
 	out         Decoded
 
-	stubs    SliceStore[Metadata]
-	refStore SliceStore[*Metadata]
-	numStore SliceStore[uint64]
+	stubs    alloc.Store[Metadata]
+	refStore alloc.Store[*Metadata]
+	numStore alloc.Store[uint64]
 
 	totalSize  int64
 	expansions map[Entity]int64

@@ -24,8 +24,8 @@
 //     [Records], [Decoded], [Definition], [ModuleEdit], [LearnOpcode], [Global.CheckUnedited],
 //     [Global.OpenUntrusted] and [Module.ListDeclarations];
 //   - bodies at rest: [Body], [Global.Body], [Global.SetBody] and [Function.Pack];
-//   - the readers' hooks: [SliceStore], [AppendDoubling], [FixedAttachments], [Module.ForwardNodes], [Metadata.Define],
-//     [Module.UniqueNodes], [Module.UniqueTable], [Module.NewGlobal], [Module.AddGlobals], [Global.List],
-//     [Block.SetToken], [Schema.RequiredFields], [Function.TrustNames] and [Function.UniqueNames];
+//   - the readers' hooks: [FixedAttachments], [Module.ForwardNodes], [Metadata.Define], [Module.UniqueNodes],
+//     [Module.UniqueTable], [Module.NewGlobal], [Module.AddGlobals], [Global.List],
+//     [Block.SetToken], [Function.TrustNames] and [Function.UniqueNames];
 //   - the verifier's marks: [Verified] and [MarkVerified].
 package ir

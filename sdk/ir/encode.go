@@ -2,6 +2,8 @@ package ir
 
 import (
 	"slices"
+
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 // An Encoder writes records. Fresh memory would cost more than the writing, so one serves many messages.
@@ -50,7 +52,7 @@ func (e *Encoder) forgetLink() {
 
 func (e *Encoder) begin(tag recordTag) {
 	const usualWords = 256
-	e.out.Words = roomy(e.out.Words, usualWords)
+	e.out.Words = alloc.Grow(e.out.Words, usualWords)
 	e.words(uint32(tag), 0, 0)
 	e.start, e.textFrom = len(e.out.Words), len(e.out.Text)
 }
@@ -72,7 +74,7 @@ func (e *Encoder) list(words []uint32) {
 func (e *Encoder) strings(texts ...string) {
 	for _, s := range texts {
 		e.words(uint32(len(s)))
-		e.out.Text = append(roomy(e.out.Text, len(s)), s...)
+		e.out.Text = append(alloc.Grow(e.out.Text, len(s)), s...)
 	}
 }
 
@@ -267,8 +269,10 @@ func (e *Encoder) Function(f *Function) error {
 	return f.lendBody(func(body *Body) { e.Body(f.Global, body) })
 }
 
-// Reserve makes room for bodies of the given total [Body.Size].
-func (e *Encoder) Reserve(size int) { e.out.Words = slices.Grow(e.out.Words, size/3) }
+// Reserve makes room for a message with bodies of the given total [Body.Size].
+func (e *Encoder) Reserve(size int) {
+	e.out.Words = slices.Grow(e.out.Words, max(0, size/3-len(e.out.Words)))
+}
 
 // Module writes the header and the globals; at a plugin's end, also the bodies that have changed.
 func (e *Encoder) Module() {

@@ -1,6 +1,10 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/passhost/passhost/sdk/wire/alloc"
+)
 
 // A Function is the body of a function definition, open for reading and editing.
 // It and all of its blocks, instructions and arguments die at Close or Discard.
@@ -160,7 +164,7 @@ func (f *Function) NewInstruction(op Opcode, result *Type, operands ...Value) *I
 	if f.hasUses {
 		in.linkOperands()
 	} else {
-		f.arena.created = AppendDoubling(f.arena.created, in)
+		f.arena.created = alloc.Append(f.arena.created, in)
 	}
 	return in
 }

@@ -1,6 +1,10 @@
 package ir
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/passhost/passhost/sdk/wire/alloc"
+)
 
 // A Link is one end of the connection between a module in the host and its
 // mirror in a plugin. It serves the SDK and the host; passes have no use for it.
@@ -49,7 +53,7 @@ func (l *Link) Freeze(frozen bool) { l.mod.frozen.Store(frozen) }
 // add gives e the next number.
 func (l *Link) add(e Entity) uint32 {
 	number := uint32(len(l.entities))
-	l.entities = AppendDoubling(l.entities, e)
+	l.entities = alloc.Append(l.entities, e)
 	l.numbers.Set(e, number)
 	return number
 }

@@ -17,7 +17,6 @@ type Schema struct {
 
 	places   [1 << 8]uint8 // an index into Fields, plus one
 	defaults []uint64
-	required uint64
 }
 
 // FieldForm says how a field is spelled and stored.
@@ -101,9 +100,6 @@ func (s *Schema) placeOf(name string) *uint8 {
 // AppendDefaults appends the numbers of a node whose fields are all absent.
 func (s *Schema) AppendDefaults(nums []uint64) []uint64 { return append(nums, s.defaults...) }
 
-// RequiredFields returns a bit for each of the fields that must be present in text.
-func (s *Schema) RequiredFields() uint64 { return s.required }
-
 // A condition tests one number of a node. The zero condition never holds.
 type condition struct {
 	field string
@@ -152,7 +148,6 @@ func newSchema(operands string, fields ...Field) *Schema {
 		}
 	}
 	for i := range fields {
-		s.required |= bitsOf(fields[i].Required) << i
 		for _, c := range [...]*condition{&fields[i].shown, &fields[i].unsigned} {
 			if tested, ok := s.Field(c.field); ok {
 				c.slot = tested.Slot

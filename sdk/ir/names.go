@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"unsafe"
+
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 // UniqueNames gives a numeric suffix to each new name that clashes with another,
@@ -64,8 +66,8 @@ func (f *Function) appendNamed(named []*local) []*local {
 // A nameSet is a set of non-empty strings that, unlike a map, is emptied in time proportional to its next use.
 type nameSet struct {
 	slots []string
-	named []*local         // scratch
-	text  SliceStore[byte] // of the names that it has spelled, which is never reused
+	named []*local          // scratch
+	text  alloc.Store[byte] // of the names that it has spelled, which is never reused
 }
 
 // spell returns base with a suffix.

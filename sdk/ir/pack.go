@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 // A packer turns a Function into a Body. It keeps its buffers between functions.
@@ -107,7 +109,7 @@ func (p *packer) word(w uint32) { p.words = append(p.words, w) }
 
 func (p *packer) string(s string) {
 	p.word(uint32(len(s)))
-	p.text = append(roomy(p.text, len(s)), s...)
+	p.text = append(alloc.Grow(p.text, len(s)), s...)
 }
 
 // ref returns the position of e, whose header is h, in the body's Refs.

@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/passhost/passhost/sdk/wire/alloc"
+
 func (p *printer) definition(f *Function) {
 	p.attrComment(f.Attrs.Function())
 	p.text("define ")
@@ -73,7 +75,7 @@ func (s *predecessors) collect(f *Function) {
 	for b := f.first; b != nil; b = b.next {
 		for succ := range b.Succs() {
 			if succ.fn == f {
-				s.edges = AppendDoubling(s.edges, predEdge{b, s.last[succ.id]})
+				s.edges = alloc.Append(s.edges, predEdge{b, s.last[succ.id]})
 				s.last[succ.id] = int32(len(s.edges) - 1)
 			}
 		}

@@ -1,0 +1,42 @@
+// Package alloc holds the ways in which the IR, its readers and its writers avoid fresh memory, which
+// costs more to get than to fill.
+package alloc
+
+import "unsafe"
+
+// A Store carves many small slices out of few allocations. They live as long as any of them does.
+type Store[T any] struct {
+	free  []T
+	chunk int
+}
+
+// Take returns n zeros.
+func (s *Store[T]) Take(n int) []T {
+	const maxChunkBytes = 64 << 10
+	if n > len(s.free) {
+		s.chunk = min(2*s.chunk+8, maxChunkBytes/int(unsafe.Sizeof(s.free[0])))
+		s.free = make([]T, max(n, s.chunk))
+	}
+	run := s.free[:n:n]
+	s.free = s.free[n:]
+	return run
+}
+
+// Clone returns a copy of values.
+func (s *Store[T]) Clone(values []T) []T {
+	run := s.Take(len(values))
+	copy(run, values)
+	return run
+}
+
+// Grow is slices.Grow for a table that may grow long: it doubles. Go's own steps of a quarter leave four times the
+// table's size behind.
+func Grow[T any](table []T, more int) []T {
+	if len(table)+more > cap(table) {
+		return append(make([]T, 0, 2*len(table)+more), table...)
+	}
+	return table
+}
+
+// Append is append with the steps of [Grow].
+func Append[T any](table []T, entries ...T) []T { return append(Grow(table, len(entries)), entries...) }
