@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	leastYoung = 96 << 20  // how far the heap grows before its first collection
+	leastYoung = 80 << 20  // how far the heap grows before its first collection
 	mostYoung  = 256 << 20 // which still fits under a limit of 2 GB on address space, most of which Go reserves
 	largeInput = 1 << 20   // from here on, huge pages save more than asking for them costs
 )
