@@ -20,9 +20,10 @@ var (
 // jobs are the rows of the table.
 var jobs = []job{
 	textPasses("verify", large),
-	{name: "bitcode", inputs: asBitcode(large), tool: "opt", theirs: []string{"-passes=verify"}, ours: []string{"-passes=verify"}},
+	bitcodePasses("bitcode", "verify"),
 	textPasses("mem2reg", large),
 	textPasses("instnamer", large), // changes every function, so the process boundary costs its most
+	bitcodePasses("bitcode instnamer", "instnamer"),
 	{name: "riscv-copyelim", inputs: machineInputs, tool: "llc", theirs: []string{"-run-pass=riscv-copyelim"}, ours: []string{"-passes=riscv-copyelim"}},
 	textPasses("scalarizer", large),
 	textPasses("irce", large),
@@ -31,10 +32,17 @@ var jobs = []job{
 	{name: "print<cost-model>", inputs: []string{"stb-rv64gc.ll", "stb-rv64gcv.ll"}, tool: "opt", theirs: printCosts, ours: printCosts},
 	textPasses("verify", small),
 	textPasses("mem2reg", small), // start-up with one plugin
+	textPasses("irce", small),    // and with cost queries
 }
 
 // textPasses is the job of running a pipeline from text to text, beside opt.
 func textPasses(pipeline string, inputs []string) job {
 	flags := []string{"-S", "-passes=" + pipeline}
 	return job{name: pipeline, inputs: inputs, tool: "opt", theirs: flags, ours: flags}
+}
+
+// bitcodePasses is the job of running a pipeline on the large inputs from bitcode to bitcode, beside opt.
+func bitcodePasses(name, pipeline string) job {
+	flags := []string{"-passes=" + pipeline}
+	return job{name: name, inputs: asBitcode(large), tool: "opt", theirs: flags, ours: flags}
 }
