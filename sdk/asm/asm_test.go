@@ -242,6 +242,9 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		written := m.String()
+		if exact := asm.ParseByTokens("<stdin>", text); exact == nil || exact.String() != written {
+			t.Fatalf("the index by lines gives a module that the index by tokens does not:\n%s", written)
+		}
 		if _, err := asm.Parse("<stdin>", []byte(written), asm.Options{}); err != nil {
 			t.Fatalf("%v\nin\n%s", err, written)
 		}
