@@ -68,7 +68,7 @@ func main() {
 
 // tuneHeap suits the heap to the bytes of text that some inputs are likely to hold.
 func tuneHeap(inputs ...string) {
-	const textPerBitcode, usualStream = 2, 1 << 20
+	const usualStream = 1 << 20
 	var sizes []int64
 	for _, input := range inputs {
 		switch info, err := os.Stat(input); {
@@ -76,7 +76,7 @@ func tuneHeap(inputs ...string) {
 			sizes = append(sizes, usualStream)
 		case err != nil || info.Size() > asm.MaxInputSize:
 		case filepath.Ext(input) == ".bc":
-			sizes = append(sizes, textPerBitcode*info.Size())
+			sizes = append(sizes, info.Size()*3/2) // the least, which is that of debug information
 		default:
 			sizes = append(sizes, info.Size())
 		}

@@ -12,7 +12,7 @@ import (
 const (
 	leastYoung = 80 << 20  // how far the heap grows before its first collection
 	mostYoung  = 256 << 20 // which still fits under a limit of 2 GB on address space, most of which Go reserves
-	largeInput = 1 << 20   // from here on, huge pages save more than asking for them costs
+	largeInput = 1 << 19   // from here on, huge pages save more than asking for them costs
 )
 
 // TuneHeap suits the heap to a short-lived process in which nearly all that is
