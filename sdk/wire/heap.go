@@ -17,8 +17,7 @@ const (
 
 // TuneHeap suits the heap to a short-lived process in which nearly all that is
 // allocated stays live. It spares it the many collections of a small heap and, if
-// it is known to have a large input, most of its page faults. The usual pace holds
-// after the first collection. GOGC overrides it.
+// it is known to have a large input, most of its page faults. GOGC overrides it.
 func TuneHeap(inputBytes ...int64) {
 	if os.Getenv("GOGC") != "" {
 		return
@@ -30,12 +29,16 @@ func TuneHeap(inputBytes ...int64) {
 	}
 	// Reading and writing take about four bytes for each of an input, and a collection would free next to none.
 	youngHeap := int(min(max(leastYoung, 32<<20+4*largest), mostYoung))
-	usual := debug.SetGCPercent(-1)
+	debug.SetGCPercent(-1)
 	if total >= largeInput {
 		useHugePages(youngHeap - smallestGoal)
 	}
 	debug.SetGCPercent(100 * youngHeap / smallestGoal)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	laterPace := 300
+	if len(inputBytes) > 1 { // each leaves its module behind as garbage
+		laterPace = 100
+	}
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPace)
 }
 
 // A tuningStream tunes the heap of a plugin once it knows what to expect.
