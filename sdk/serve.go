@@ -15,10 +15,7 @@ import (
 )
 
 // Serve runs the program as a plugin. It is all that main has to call.
-func Serve(p Plugin) {
-	go explainHang()
-	wire.Serve(p.Service().Serve)
-}
+func Serve(p Plugin) { wire.Serve(p.Service().Serve) }
 
 // Service returns p as a host sees it. It is for hosts and test drivers; a plugin has no use
 // for it, and it may change with package wire.

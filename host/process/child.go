@@ -137,7 +137,8 @@ func (c *child) reap() {
 func ranOutOfMemory(stderr string) bool {
 	// The collector does not check that it got the memory for its queue, and faults on using it.
 	inCollector := strings.Contains(stderr, "SIGSEGV: ") && strings.Contains(stderr, "runtime.(*spanQueue).")
-	return inCollector || strings.Contains(stderr, "out of memory") || strings.Contains(stderr, "cannot allocate memory")
+	noThreadStack := strings.Contains(stderr, "runtime/cgo: pthread_create failed")
+	return inCollector || noThreadStack || strings.Contains(stderr, "out of memory") || strings.Contains(stderr, "cannot allocate memory")
 }
 
 func (c *child) running() bool {

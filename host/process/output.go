@@ -90,7 +90,8 @@ func (o *output) remember(line string) {
 }
 
 func startsCrashReport(line string) bool {
-	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") || strings.HasPrefix(line, "SIGSEGV: ")
+	starts := func(prefix string) bool { return strings.HasPrefix(line, prefix) }
+	return starts("panic: ") || starts("fatal error: ") || starts("SIGSEGV: ") || starts("runtime/cgo: ")
 }
 
 func (o *output) log(line []byte, entry logEntry) {

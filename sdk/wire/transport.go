@@ -94,6 +94,7 @@ func Serve(session func(Stream, hclog.Logger) error) {
 		fmt.Fprintf(os.Stderr, "This is a plugin, which passhost starts. To see what it offers, run:\n  passhost plugins -load-pass-plugin=%s\n", os.Args[0])
 		os.Exit(1)
 	}
+	go explainHang()
 	level := hclog.LevelFromString(os.Getenv(LogLevelVariable))
 	s := &server{
 		session: session,

@@ -1,4 +1,4 @@
-package sdk
+package wire
 
 import (
 	"bytes"
@@ -18,7 +18,7 @@ func explainHang() {
 	stacks := make([]byte, 4<<20)
 	fmt.Fprintln(os.Stderr, "\nfatal error: stopped while at work")
 	for stack := range bytes.SplitSeq(stacks[:runtime.Stack(stacks, true)], []byte("\n\n")) {
-		if bytes.Contains(stack, []byte("/sdk.(*session).Serve")) {
+		if bytes.Contains(stack, []byte("\ncreated by github.com/passhost/passhost/sdk/wire.(*Conn).receive")) {
 			fmt.Fprintf(os.Stderr, "%s\n\n", stack)
 		}
 	}
