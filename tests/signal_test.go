@@ -65,3 +65,27 @@ func TestSignalLeavesNothingBehind(t *testing.T) {
 		}
 	}
 }
+
+func TestHangUpUnderNohup(t *testing.T) {
+	t.Parallel()
+	fifo := filepath.Join(t.TempDir(), "in.ll")
+	if err := syscall.Mkfifo(fifo, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	cmd := exec.CommandContext(t.Context(), "nohup", llvmtest.Passhost(t), "-S", "-passes=verify", fifo)
+	cmd.Stdout = &out
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	input, err := os.OpenFile(fifo, os.O_WRONLY, 0) // which waits until passhost reads
+	if err != nil {
+		t.Fatal(err)
+	}
+	const module = "declare void @survivor()\n"
+	hangUp := cmd.Process.Signal(syscall.SIGHUP)
+	_, err = input.WriteString(module)
+	if err := errors.Join(hangUp, err, input.Close(), cmd.Wait()); err != nil || !strings.Contains(out.String(), module) {
+		t.Errorf("got %q and %v", out.String(), err)
+	}
+}

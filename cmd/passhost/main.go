@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/passhost/passhost/config"
@@ -56,8 +57,11 @@ func main() {
 			run, args = c.run, os.Args[2:]
 		}
 	}
-	go exitOnSignal()
+	exitOnSignal()
 	err := run(context.Background(), args)
+	if signalled.Load() {
+		select {} // The signal may have failed the run, and its handler is still cleaning up.
+	}
 	if exit, ok := errors.AsType[*cc.ExitError](err); ok {
 		os.Exit(exit.Code)
 	} else if err != nil && !errors.Is(err, flag.ErrHelp) {
@@ -84,16 +88,23 @@ func tuneHeap(inputs ...string) {
 	wire.TuneHeap(sizes...)
 }
 
-// exitOnSignal leaves no temporary file behind. Plugins end when the host does.
+var signalled atomic.Bool
+
+// exitOnSignal has every later signal end the process with no temporary file left. Plugins end when the host does.
 func exitOnSignal() {
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	received := <-signals
-	output.AbortAll()
-	process.AbortAll()
-	cc.AbortAll()
-	number, _ := received.(syscall.Signal)
-	os.Exit(128 + int(number))
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	go func() {
+		number, _ := (<-signals).(syscall.Signal)
+		signalled.Store(true)
+		output.AbortAll()
+		process.AbortAll()
+		cc.AbortAll()
+		os.Exit(128 + int(number))
+	}()
 }
 
 // complaint returns the lines that tell of an error. One that does not say where it is gets the subject put before it.

@@ -36,6 +36,7 @@ func (e *ExitError) Error() string { return fmt.Sprintf("the compiler exited wit
 // A call is one command line of the compiler, in the course of being carried out.
 type call struct {
 	ctx      context.Context
+	cancel   context.CancelFunc
 	compiler string
 	args     []string
 	scratch  string // the folder of all temporary files
@@ -46,11 +47,10 @@ type call struct {
 // process's standard streams, but with a host's pipeline in each compilation.
 func Run(ctx context.Context, options host.Options, command []string) error {
 	c := &call{compiler: command[0], args: command[1:]}
-	end, err := c.begin(ctx)
-	if err != nil {
+	if err := c.begin(ctx); err != nil {
 		return err
 	}
-	defer end()
+	defer c.end()
 
 	plan, err := c.askDriver()
 	if err != nil {
@@ -151,28 +151,47 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// running holds, for each call, the function that ends it.
-var running sync.Map
+// running holds the calls that have a scratch folder.
+var running = struct {
+	sync.Mutex
+	calls   map[*call]bool
+	aborted bool
+}{calls: map[*call]bool{}}
 
-// begin makes the scratch folder, and returns the function that kills the call's programs and removes it.
-func (c *call) begin(ctx context.Context) (end func(), err error) {
+// begin makes the scratch folder. If it succeeds, end must be called.
+func (c *call) begin(ctx context.Context) (err error) {
+	running.Lock()
+	defer running.Unlock()
+	if running.aborted {
+		return context.Canceled
+	}
 	if c.scratch, err = os.MkdirTemp("", "passhost-cc-"); err != nil {
-		return nil, err
+		return err
 	}
-	var cancel context.CancelFunc
-	c.ctx, cancel = context.WithCancel(ctx)
-	end = func() {
-		cancel()
-		_ = os.RemoveAll(c.scratch)
-		running.Delete(c)
-	}
-	running.Store(c, end)
-	return end, nil
+	c.ctx, c.cancel = context.WithCancel(ctx)
+	running.calls[c] = true
+	return nil
 }
 
-// AbortAll ends every [Run]. It is for a signal handler that is about to exit.
+func (c *call) end() {
+	running.Lock()
+	defer running.Unlock()
+	c.discard()
+}
+
+// discard kills the call's programs and removes its scratch folder. It is called with running locked.
+func (c *call) discard() {
+	c.cancel()
+	_ = os.RemoveAll(c.scratch)
+	delete(running.calls, c)
+}
+
+// AbortAll ends every [Run] and refuses new ones. It is for a signal handler that is about to exit.
 func AbortAll() {
-	for _, end := range running.Range {
-		end.(func())()
+	running.Lock()
+	defer running.Unlock()
+	running.aborted = true
+	for c := range running.calls {
+		c.discard()
 	}
 }
