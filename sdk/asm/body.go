@@ -145,7 +145,7 @@ func (p *parser) statement() *ir.Instruction {
 // emit appends the instruction whose operands have been read.
 func (p *parser) emit(op ir.Opcode, result *ir.Type) *ir.Instruction {
 	in := p.fn.NewInstruction(op, result, p.operands...)
-	p.valuePos = append(p.valuePos, int32(p.start))
+	p.valuePos = alloc.Append(p.valuePos, int32(p.start))
 	if p.usesStandIn {
 		p.standInUsers = append(p.standInUsers, in)
 	}
@@ -171,7 +171,7 @@ func (p *parser) value(t *ir.Type) ir.Value {
 }
 
 // operand reads a value of type t as the next operand.
-func (p *parser) operand(t *ir.Type) { p.operands = append(p.operands, p.value(t)) }
+func (p *parser) operand(t *ir.Type) { p.operands = alloc.Append(p.operands, p.value(t)) }
 
 // typedOperand reads a type and a value as the next operand, and returns the type.
 func (p *parser) typedOperand() *ir.Type {

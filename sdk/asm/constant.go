@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 func (p *parser) typedConstant() *ir.Constant { return p.constant(p.typ()) }
@@ -184,7 +185,7 @@ func (p *parser) data(t *ir.Type) *ir.Constant {
 	return nil
 }
 
-func (p *parser) pushConstant(c *ir.Constant) { p.constants = append(p.constants, c) }
+func (p *parser) pushConstant(c *ir.Constant) { p.constants = alloc.Append(p.constants, c) }
 
 // member reads element i of a constant of type t.
 func (p *parser) member(t *ir.Type, i uint64) *ir.Constant {

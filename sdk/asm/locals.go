@@ -2,6 +2,7 @@ package asm
 
 import (
 	"hash/maphash"
+	"math/bits"
 	"strconv"
 
 	"github.com/passhost/passhost/sdk/ir"
@@ -21,7 +22,7 @@ type localTable struct {
 	limit    int // numbers may skip, so those from here on are kept as if they were names
 
 	slots   []localSlot    // open addressing, at most half full
-	taken   []localSlot    // scratch, to grow them
+	spare   []localSlot    // scratch, to grow them
 	entries [][]localEntry // in chunks, so that growing copies none
 	count   int            // of those in use
 }
@@ -36,7 +37,11 @@ type localEntry struct {
 	value ir.Value
 }
 
-const leastLocalSlots, entriesPerChunk = 256, 512
+const (
+	leastLocalSlots = 256
+	entriesPerChunk = 512
+	usualSparseness = 16 // a function's text could hold about this many times the values that it does
+)
 
 var nameSeed = maphash.MakeSeed()
 
@@ -88,15 +93,12 @@ func (t *localTable) named(name string) *ir.Value {
 }
 
 func (t *localTable) grow() {
-	t.taken = t.taken[:0]
-	for _, slot := range t.slots {
-		if slot.entry != 0 {
-			t.taken = alloc.Append(t.taken, slot)
+	old, size := t.slots, max(leastLocalSlots, 2*len(t.slots), 1<<bits.Len(uint(t.limit/usualSparseness)))
+	t.slots, t.spare = append(t.spare[:0], make([]localSlot, size)...), old
+	for _, slot := range old {
+		if slot.entry == 0 {
+			continue
 		}
-	}
-	size := max(leastLocalSlots, 4*len(t.slots))
-	t.slots = append(t.slots[:0], make([]localSlot, size)...)
-	for _, slot := range t.taken {
 		i := int(slot.hash) & (size - 1)
 		for t.slots[i].entry != 0 {
 			i = (i + 1) & (size - 1)
@@ -159,7 +161,7 @@ func (p *parser) defineBlock(name localName) *ir.Block {
 }
 
 func (p *parser) newBlock(name localName) *ir.Block {
-	p.blockPos = append(p.blockPos, int32(name.pos))
+	p.blockPos = alloc.Append(p.blockPos, int32(name.pos))
 	return p.fn.NewBlock(name.name)
 }
 
@@ -186,7 +188,7 @@ func (p *parser) localValue(t *ir.Type) ir.Value {
 	switch {
 	case *place == nil && t.Kind() == ir.LabelType:
 		b := p.newBlock(name)
-		*place, p.forwardBlocks = b, append(p.forwardBlocks, b)
+		*place, p.forwardBlocks = b, alloc.Append(p.forwardBlocks, b)
 	case *place == nil:
 		*place = p.fn.NewInstruction(ir.Freeze, t)
 		p.valuePos = append(p.valuePos, int32(len(p.forwards)))

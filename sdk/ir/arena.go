@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"iter"
 	"slices"
 	"sync"
 )
@@ -10,7 +11,18 @@ type slab[T any] struct {
 	chunks [][]T // each as long as its used part
 	next   int   // the chunk being filled
 	list   []*T  // the last that scatter returned
+
+	// spare, if set, is where full-size chunks come from and go back to. Otherwise each arena
+	// that ever held a long function would keep the room for one.
+	spare *sync.Pool
 }
+
+// Chunks start small, since a module pass may hold every function open at once, and double up to fullChunk.
+const (
+	firstChunk = 4
+	doublings  = 8
+	fullChunk  = firstChunk << doublings
+)
 
 func (s *slab[T]) take(n int) []T {
 	for ; s.next < len(s.chunks); s.next++ {
@@ -20,10 +32,18 @@ func (s *slab[T]) take(n int) []T {
 			return chunk[used : used+n : used+n]
 		}
 	}
-	// The first chunks are small, since a module pass may hold every function open at once.
-	chunk := make([]T, n, max(n, 4<<min(len(s.chunks), 12)))
-	s.chunks = append(s.chunks, chunk)
+	chunk := s.newChunk(max(n, firstChunk<<min(len(s.chunks), doublings)))
+	s.chunks = append(s.chunks, chunk[:n])
 	return chunk[:n:n]
+}
+
+func (s *slab[T]) newChunk(size int) []T {
+	if size == fullChunk && s.spare != nil {
+		if chunk, ok := s.spare.Get().(*[fullChunk]T); ok {
+			return chunk[:]
+		}
+	}
+	return make([]T, size)
 }
 
 // scatter returns n of T, in a list that is good until the next call. Unlike one long run, they fit in the chunks that there are.
@@ -33,17 +53,30 @@ func (s *slab[T]) scatter(n int) []*T {
 		for s.next < len(s.chunks) && len(s.chunks[s.next]) == cap(s.chunks[s.next]) {
 			s.next++
 		}
-		count := len(list)
+		room := fullChunk
 		if s.next < len(s.chunks) {
-			count = min(count, cap(s.chunks[s.next])-len(s.chunks[s.next]))
+			room = cap(s.chunks[s.next]) - len(s.chunks[s.next])
 		}
-		run := s.take(count)
+		run := s.take(min(len(list), room))
 		for i := range run {
 			list[i] = &run[i]
 		}
-		list = list[count:]
+		list = list[len(run):]
 	}
 	return s.list
+}
+
+// all yields what has been taken, in order.
+func (s *slab[T]) all() iter.Seq[*T] {
+	return func(yield func(*T) bool) {
+		for _, chunk := range s.chunks {
+			for i := range chunk {
+				if !yield(&chunk[i]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (s *slab[T]) one() *T { return &s.take(1)[0] }
@@ -59,7 +92,17 @@ func (s *slab[T]) reset() {
 		clear(s.chunks[i])
 		s.chunks[i] = s.chunks[i][:0]
 	}
-	s.next = 0
+	if s.next = 0; s.spare != nil && len(s.chunks) > doublings {
+		s.chunks = slices.DeleteFunc(s.chunks, s.giveBack)
+	}
+}
+
+// giveBack reports whether chunk has gone to the spare ones.
+func (s *slab[T]) giveBack(chunk []T) bool {
+	if cap(chunk) == fullChunk {
+		s.spare.Put((*[fullChunk]T)(chunk[:fullChunk]))
+	}
+	return cap(chunk) == fullChunk
 }
 
 // An arena is the storage of one open function. Fresh memory and the collector
@@ -74,10 +117,6 @@ type arena struct {
 	extras       slab[extra]
 	ints         slab[int32]
 	blockLists   slab[*Block]
-
-	// What was made after unpacking, and so may be in no list.
-	created       []*Instruction
-	createdBlocks []*Block
 
 	names nameSet
 }
@@ -109,7 +148,16 @@ func (l *freeList[T]) put(value *T) {
 	}
 }
 
-var arenas freeList[arena]
+var (
+	arenas freeList[arena]
+	spare  struct{ instructions, blocks, operands, uses sync.Pool }
+)
+
+func newArena() *arena {
+	a := arenas.get()
+	a.instructions.spare, a.blocks.spare, a.operands.spare, a.uses.spare = &spare.instructions, &spare.blocks, &spare.operands, &spare.uses
+	return a
+}
 
 func (a *arena) release() {
 	a.instructions.reset()
@@ -121,6 +169,5 @@ func (a *arena) release() {
 	a.extras.reset()
 	a.ints.reset()
 	a.blockLists.reset()
-	a.created, a.createdBlocks = a.created[:0], a.createdBlocks[:0]
 	arenas.put(a)
 }

@@ -67,6 +67,8 @@ func (e *Encoder) words(words ...uint32) { e.out.Words = append(e.out.Words, wor
 func (e *Encoder) long(n uint64) { e.words(uint32(n), uint32(n>>32)) }
 
 func (e *Encoder) list(words []uint32) {
+	const recordEnd = 16
+	e.out.Words = alloc.Grow(e.out.Words, len(words)+recordEnd)
 	e.words(uint32(len(words)))
 	e.words(words...)
 }
@@ -96,6 +98,7 @@ func numberOf[T entityPointer](e *Encoder, x T) uint32 {
 // numbersOf returns a list that is good until the next entity is numbered.
 func numbersOf[T entityPointer](e *Encoder, xs []T) []uint32 {
 	base := len(e.numbers)
+	e.numbers = alloc.Grow(e.numbers, len(xs))
 	for _, x := range xs {
 		number := numberOf(e, x)
 		e.numbers = append(e.numbers, number)

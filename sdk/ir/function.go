@@ -1,10 +1,6 @@
 package ir
 
-import (
-	"iter"
-
-	"github.com/passhost/passhost/sdk/wire/alloc"
-)
+import "iter"
 
 // A Function is the body of a function definition, open for reading and editing.
 // It and all of its blocks, instructions and arguments die at Close or Discard.
@@ -25,7 +21,7 @@ type Function struct {
 	dominators *DomTree // as of its own cfgVersion
 }
 
-func newFunction(g *Global) *Function { return &Function{Global: g, arena: arenas.get()} }
+func newFunction(g *Global) *Function { return &Function{Global: g, arena: newArena()} }
 
 func (f *Function) addArguments(count int) {
 	storage := f.arena.arguments.take(count)
@@ -142,7 +138,6 @@ func (f *Function) NewBlock(name string) *Block {
 	b := f.arena.blocks.one()
 	b.fn, b.typ, b.id, b.ordered = f, f.mod.primitives[LabelType], f.numBlockIDs, true
 	f.numBlockIDs++
-	f.arena.createdBlocks = append(f.arena.createdBlocks, b)
 	b.SetName(name)
 	return b
 }
@@ -163,8 +158,6 @@ func (f *Function) NewInstruction(op Opcode, result *Type, operands ...Value) *I
 	f.numValueIDs++
 	if f.hasUses {
 		in.linkOperands()
-	} else {
-		f.arena.created = alloc.Append(f.arena.created, in)
 	}
 	return in
 }

@@ -22,17 +22,17 @@ func (f *Function) UniqueNames() {
 	names.reset(len(named))
 	fresh := named[:0] // those that an old name takes precedence over
 	for _, l := range named {
-		if l.newName || !names.add(l.name) {
+		if l.newName || !names.add(l) {
 			fresh = append(fresh, l)
 		}
 	}
 	suffix, taken := int64(0), ""
 	for _, l := range fresh {
-		if l.newName = false; l.name != taken && names.add(l.name) {
+		if l.newName = false; l.name != taken && names.add(l) {
 			continue
 		}
 		taken, f.changed = l.name, true
-		for added := false; !added; added = names.add(l.name) {
+		for added := false; !added; added = names.add(l) {
 			suffix++
 			l.name = names.spell(taken, suffix)
 		}
@@ -63,9 +63,9 @@ func (f *Function) appendNamed(named []*local) []*local {
 	return named
 }
 
-// A nameSet is a set of non-empty strings that, unlike a map, is emptied in time proportional to its next use.
+// A nameSet is a set of values with distinct names that, unlike a map, is emptied in time proportional to its next use.
 type nameSet struct {
-	slots []string
+	slots []*local
 	named []*local          // scratch
 	text  alloc.Store[byte] // of the names that it has spelled, which is never reused
 }
@@ -80,18 +80,18 @@ func (s *nameSet) spell(base string, suffix int64) string {
 }
 
 func (s *nameSet) reset(capacity int) {
-	size := 2 << bits.Len(uint(capacity))
-	s.slots = zeroed(s.slots, size)
+	s.slots = zeroed(s.slots, 1<<bits.Len(uint(capacity+capacity/2)))
 }
 
-// add reports whether name is new.
-func (s *nameSet) add(name string) bool {
+// add adds l, and reports whether it could: whether its name is new.
+func (s *nameSet) add(l *local) bool {
 	mask := uint64(len(s.slots) - 1)
-	for i := maphash.String(hashSeed, name) & mask; s.slots[i] != name; i = (i + 1) & mask {
-		if s.slots[i] == "" {
-			s.slots[i] = name
-			return true
+	i := maphash.String(hashSeed, l.name) & mask
+	for ; s.slots[i] != nil; i = (i + 1) & mask {
+		if s.slots[i].name == l.name {
+			return false
 		}
 	}
-	return false
+	s.slots[i] = l
+	return true
 }

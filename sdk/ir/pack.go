@@ -116,7 +116,7 @@ func (p *packer) string(s string) {
 func (p *packer) ref(e Entity, h *entity) uint32 {
 	position := p.index.at(h.serial)
 	if *position == 0 {
-		p.refs = append(p.refs, e)
+		p.refs = alloc.Append(p.refs, e)
 		*position = uint32(len(p.refs))
 	}
 	return *position - 1

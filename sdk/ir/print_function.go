@@ -2,20 +2,39 @@ package ir
 
 import "github.com/passhost/passhost/sdk/wire/alloc"
 
-func (p *printer) definition(f *Function) {
-	p.attrComment(f.Attrs.Function())
-	p.text("define ")
-	p.prototype(f.Global, f.args)
-	p.attachments(" ", sortedAttachments(f.Attachments))
-	p.text(" {\n")
-	for b := f.first; b != nil; b = b.next {
-		p.textIf(b != f.first, "\n")
-		p.block(b)
+func (p *printer) definition(f *Function) { p.definitionPart(f, nil, nil) }
+
+// definitionPart appends the text of f from one instruction up to another. Either is nil for that end of the definition.
+func (p *printer) definitionPart(f *Function, from, to *Instruction) {
+	b := f.first
+	if from == nil {
+		p.attrComment(f.Attrs.Function())
+		p.text("define ")
+		p.prototype(f.Global, f.args)
+		p.attachments(" ", sortedAttachments(f.Attachments))
+		p.text(" {\n")
+	} else {
+		b = from.block
+	}
+	for ; b != nil; b, from = b.next, nil {
+		if from == nil {
+			p.textIf(b != f.first, "\n")
+			p.label(b)
+			from = b.first
+		}
+		if p.lines(from, to); to != nil && to.block == b {
+			return
+		}
 	}
 	p.text("}\n")
 }
 
 func (p *printer) block(b *Block) {
+	p.label(b)
+	p.lines(b.first, nil)
+}
+
+func (p *printer) label(b *Block) {
 	if isEntry := b == b.fn.first; !isEntry || b.name != "" {
 		start := len(p.buf)
 		p.localName(&b.localValue, true)
@@ -25,7 +44,13 @@ func (p *printer) block(b *Block) {
 		}
 		p.char('\n')
 	}
-	for in := b.first; in != nil; in = in.next {
+}
+
+// lines appends the instructions from one up to another, or else to the end of the block.
+func (p *printer) lines(from, to *Instruction) {
+	for in := from; in != nil && in != to; in = in.next {
+		const roomPerOperand = 32 // a very long line would grow the buffer step by step
+		p.buf = alloc.Grow(p.buf, roomPerOperand*len(in.operands))
 		if in.op.IsDebug() {
 			p.text("    ")
 		} else {

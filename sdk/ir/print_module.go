@@ -52,11 +52,24 @@ func planModule(m *Module, n *numbering) *plan {
 	for _, globals := range n.globals[:GlobalFunction] {
 		addSection(pl, globals, globalSize, (*printer).global)
 	}
-	addItems(pl, n.globals[GlobalFunction], globalSize, spaced((*printer).global))
+	pl.addFunctions(n.globals[GlobalFunction])
 	addSection(pl, n.groups, oneLine, (*printer).group)
 	addSection(pl, m.NamedMetadata, oneLine, (*printer).namedMetadata)
 	addSection(pl, n.nodes, oneLine, (*printer).nodeDefinition)
 	return pl
+}
+
+func (pl *plan) addFunctions(functions []*Global) {
+	const longSize = 4 * chunkSize
+	format, start := spaced((*printer).global), 0
+	for i, g := range functions {
+		if size := globalSize(g); size >= longSize && g.HasBody() {
+			addItems(pl, functions[start:i], globalSize, format)
+			pl.addLongDefinition(g, size/chunkSize)
+			start = i + 1
+		}
+	}
+	addItems(pl, functions[start:], globalSize, format)
 }
 
 func oneLine[T any](T) int { return bytesPerLine }

@@ -136,6 +136,30 @@ func TestWriteKeepsChunksInOrder(t *testing.T) {
 	}
 }
 
+// A long function is written in parts, which begin within blocks as well as between them.
+func TestWriteLongFunction(t *testing.T) {
+	for _, blockLength := range []int{1, 7, 30_000} {
+		var text strings.Builder
+		text.WriteString("declare void @before()\ndefine i32 @long(i32 %0) {\n")
+		for i, n := 1, 1; i <= 30_000; i++ {
+			if n++; i%blockLength == 0 {
+				fmt.Fprintf(&text, "  br label %%%d\n", n)
+			} else {
+				fmt.Fprintf(&text, "  %%%d = add i32 %%0, %d\n", n, i)
+			}
+		}
+		text.WriteString("  ret i32 %0\n}\ndeclare void @after()\n")
+		m := readText(t, text.String())
+		want := `source_filename = "test.ll"` + "\n"
+		for _, g := range m.Globals() {
+			want += "\n" + g.String()
+		}
+		if got := m.String(); got != want {
+			t.Errorf("with blocks of %d, the module's %d bytes are not the %d of its functions", blockLength, len(got), len(want))
+		}
+	}
+}
+
 var errDiskFull = errors.New("disk full")
 
 // A fullDisk takes one byte of the first write.

@@ -7,7 +7,8 @@ type unpacker struct {
 	refs         []Entity
 	instructions []*Instruction
 	blocks       []*Block
-	operands     []Value
+	operands     []Value // room for the next ones
+	operandsLeft int
 
 	used    int // how many of the refs have been reached
 	skipped int // the most that a use has jumped over to reach one
@@ -42,7 +43,7 @@ func (f *Function) unpack(body *Body) (tidy bool) {
 	f.addArguments(args)
 	u.blocks = f.arena.blocks.scatter(blocks)
 	u.instructions = f.arena.instructions.scatter(instructions)
-	u.operands = f.arena.operands.take(operands)
+	u.operandsLeft = operands
 	f.numBlockIDs, f.numValueIDs = int32(blocks), int32(args+instructions)
 
 	for _, arg := range f.args {
@@ -73,10 +74,10 @@ func (f *Function) unpack(body *Body) (tidy bool) {
 			u.instruction(in)
 		}
 	}
-	if done != instructions || !u.done() {
+	if done != instructions || u.operandsLeft < 0 || !u.done() {
 		panic(malformed("the body's counts do not match its contents"))
 	}
-	return u.skipped == 0 && u.used == len(u.refs) && len(u.operands) == 0 && u.text == ""
+	return u.skipped == 0 && u.used == len(u.refs) && u.operandsLeft == 0 && u.text == ""
 }
 
 func (u *unpacker) ref(index int) Entity {
@@ -105,7 +106,10 @@ func (u *unpacker) instruction(in *Instruction) {
 	if head&partMode != 0 {
 		in.mode = mode(u.word())
 	}
-	in.operands, u.operands = u.operands[:count:count], u.operands[count:]
+	if count > len(u.operands) {
+		u.operands = u.fn.arena.operands.take(max(count, min(u.operandsLeft, fullChunk)))
+	}
+	in.operands, u.operands, u.operandsLeft = u.operands[:count:count], u.operands[count:], u.operandsLeft-count
 	for i := range in.operands {
 		in.operands[i] = u.operand(u.word())
 	}

@@ -79,12 +79,12 @@ func (in *Instruction) unlinkOperands() {
 // buildUses walks backwards, so that each list starts out in program order.
 func (f *Function) buildUses() {
 	f.hasUses = true
-	for _, in := range f.arena.created {
+	for in := range f.arena.instructions.all() {
 		if in.block == nil && !in.erased {
 			in.linkOperands()
 		}
 	}
-	for _, b := range f.arena.createdBlocks {
+	for b := range f.arena.blocks.all() {
 		if !b.placed {
 			b.linkOperands()
 		}

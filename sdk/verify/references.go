@@ -1,6 +1,9 @@
 package verify
 
-import "github.com/passhost/passhost/sdk/ir"
+import (
+	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/alloc"
+)
 
 // A referenceWalk checks what constants say about globals. Unlike the rest of a
 // constant, that can stop being true, so each run looks again.
@@ -71,7 +74,7 @@ func (w *referenceWalk) visit(k *ir.Constant) {
 		return // one that is too deep is refused where it is used
 	}
 	w.seen.Set(k, true)
-	w.visited = append(w.visited, k)
+	w.visited = alloc.Append(w.visited, k)
 	for _, operand := range k.Operands() {
 		w.part(operand)
 	}

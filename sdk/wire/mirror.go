@@ -80,10 +80,13 @@ func (m *Mirror) call(request *pb.Request, functions []*ir.Global, outcomes int)
 			for _, g := range functions {
 				size += g.Body().Size()
 			}
-			e.Reserve(size)
-			if !m.synced {
-				m.synced = true
+			if m.synced {
+				e.Reserve(size)
+			} else {
+				const bytesPerGlobal = 200 // with its address and a short initializer
+				e.Reserve(size + bytesPerGlobal*len(m.link.Module().Globals()))
 				e.Module()
+				m.synced = true
 			}
 			for _, g := range functions {
 				e.Body(g, g.Body())
