@@ -17,16 +17,7 @@ type nodeFrame struct {
 	flagSlots        uint64 // a bit for each number that is written as flags, which override older spellings such as isLocal
 }
 
-func (f *nodeFrame) index(name string) int {
-	for i := range f.schema.Fields {
-		if f.schema.Fields[i].Name == name {
-			return i
-		}
-	}
-	return -1
-}
-
-func (f *nodeFrame) has(name string) bool { return f.written&(1<<f.index(name)) != 0 }
+func (f *nodeFrame) has(name string) bool { return f.written&(1<<f.schema.Index(name)) != 0 }
 
 // requiredFields has, for each kind of node, a bit for each field that must be written.
 var requiredFields = func() (byKind [1 << 8]uint64) {
@@ -115,7 +106,7 @@ func (p *parser) laterField(f *nodeFrame) (index int, ok bool) {
 // anyField reads the name of a field and returns its index.
 func (p *parser) anyField(f *nodeFrame) int {
 	name, pos := p.fieldName()
-	i := f.index(name)
+	i := f.schema.Index(name)
 	if i < 0 {
 		p.failAt(pos, "unknown field '%s'", name)
 	} else if f.written&(1<<i) != 0 {

@@ -79,11 +79,14 @@ func (f *Field) SetNum(nums []uint64, value uint64) {
 
 // Field returns the field with the given name.
 func (s *Schema) Field(name string) (*Field, bool) {
-	if place := *s.placeOf(name); place != 0 {
-		return &s.Fields[place-1], true
+	if i := s.Index(name); i >= 0 {
+		return &s.Fields[i], true
 	}
 	return nil, false
 }
+
+// Index returns the position among Fields of the one with the given name, or -1.
+func (s *Schema) Index(name string) int { return int(*s.placeOf(name)) - 1 }
 
 // placeOf finds a name in the hash table of fields, or else where it belongs. Passes read fields by name all the time.
 func (s *Schema) placeOf(name string) *uint8 {
