@@ -23,11 +23,11 @@ type Facts struct {
 
 // FactsAt returns what holds on entering b, by the nearest branches and assumes that dominate it.
 func (a *Analysis) FactsAt(b *ir.Block) *Facts {
-	if facts := a.facts[b]; facts != nil {
+	if facts := *a.facts.at(b.ID()); facts != nil {
 		return facts
 	}
 	facts := &Facts{a: a}
-	a.facts[b] = facts
+	*a.facts.at(b.ID()) = facts
 	for range maxDominators {
 		above := a.dom.Idom(b)
 		if above == nil {
@@ -43,17 +43,17 @@ func (a *Analysis) FactsAt(b *ir.Block) *Facts {
 }
 
 func (a *Analysis) assumedIn(b *ir.Block) []*Expr {
-	known, asked := a.assumed[b]
-	if !asked {
-		facts := Facts{a: a}
+	facts := *a.assumed.at(b.ID())
+	if facts == nil {
+		facts = &Facts{a: a}
 		for in := range b.Instructions() {
 			if in.IntrinsicName() == "llvm.assume" {
 				facts.learn(in.Arg(0), true, 0)
 			}
 		}
-		known, a.assumed[b] = facts.known, facts.known
+		*a.assumed.at(b.ID()) = facts
 	}
-	return known
+	return facts.known
 }
 
 func (f *Facts) learn(condition ir.Value, value bool, depth int) {

@@ -33,26 +33,34 @@ type Analysis struct {
 
 	exprs    map[uint64]*Expr // by hash
 	count    int32
-	values   map[ir.Value]*Expr
+	values   table[*Expr] // of instructions
 	phis     map[*ir.Instruction]*Recurrence
 	counts   map[*analysis.Loop]Count
-	facts    map[*ir.Block]*Facts
-	assumed  map[*ir.Block][]*Expr
+	facts    table[*Facts] // on entering blocks
+	assumed  table[*Facts] // within blocks
 	anywhere *Facts
+}
+
+// A table holds a T for each ID of a value or a block, zero until it is set.
+type table[T any] []T
+
+// at returns the place of an ID, which is good until the next call.
+func (t *table[T]) at(id int) *T {
+	if id >= len(*t) {
+		*t = append(*t, make([]T, 2*id+16-len(*t))...)
+	}
+	return &(*t)[id]
 }
 
 // New returns the analysis of f, whose loops are nest. It works on demand.
 func New(f *ir.Function, nest *analysis.LoopNest) *Analysis {
 	a := &Analysis{
-		module:  f.Module(),
-		dom:     f.Dominators(),
-		nest:    nest,
-		exprs:   map[uint64]*Expr{},
-		values:  map[ir.Value]*Expr{},
-		phis:    map[*ir.Instruction]*Recurrence{},
-		counts:  map[*analysis.Loop]Count{},
-		facts:   map[*ir.Block]*Facts{},
-		assumed: map[*ir.Block][]*Expr{},
+		module: f.Module(),
+		dom:    f.Dominators(),
+		nest:   nest,
+		exprs:  map[uint64]*Expr{},
+		phis:   map[*ir.Instruction]*Recurrence{},
+		counts: map[*analysis.Loop]Count{},
 	}
 	a.anywhere = &Facts{a: a}
 	return a
@@ -85,17 +93,21 @@ func (a *Analysis) Of(v ir.Value) *Expr {
 	if c, ok := ir.AsInt(v); ok {
 		return a.Constant(c)
 	}
-	e := a.values[v]
+	in, ok := v.(*ir.Instruction)
+	if !ok {
+		return a.leaf(unknown, v)
+	}
+	e := *a.values.at(in.ID())
 	if e != nil {
 		return e
 	}
-	if in, ok := v.(*ir.Instruction); ok && a.dom.Reachable(in.Block()) && a.widthOf(in.Type()) <= maxWidth {
+	if a.dom.Reachable(in.Block()) && a.widthOf(in.Type()) <= maxWidth {
 		a.nested(func() { e = a.describe(in) })
 	}
 	if e == nil || e.size > maxExprSize {
 		e = a.leaf(unknown, v)
 	}
-	a.values[v] = e
+	*a.values.at(in.ID()) = e
 	return e
 }
 
