@@ -118,7 +118,9 @@ type arena struct {
 	ints         slab[int32]
 	blockLists   slab[*Block]
 
+	// Scratch.
 	names nameSet
+	edges []cfgEdge
 }
 
 // A freeList keeps values for reuse. It is not a sync.Pool, which would drop them at each collection.

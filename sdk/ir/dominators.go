@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/passhost/passhost/sdk/wire/alloc"
+
 // A DomTree is the dominator tree of a function, and a snapshot of its
 // control-flow graph. It stays usable after the graph changes, but goes on
 // describing the old one, in which new blocks are unreachable.
@@ -38,7 +40,7 @@ func (f *Function) Dominators() *DomTree {
 	if f.dominators != nil {
 		d.arena = new(arena) // the function's own would grow with each new tree
 	}
-	d.findPreds()
+	d.findEdges()
 	d.search()
 	d.findIdoms()
 	d.numberTree()
@@ -48,13 +50,18 @@ func (f *Function) Dominators() *DomTree {
 
 // A domBuilder runs the Semi-NCA algorithm of Georgiadis. Vertices are numbered from 1 in depth-first preorder.
 type domBuilder struct {
-	fn     *Function
-	tree   *DomTree
-	arena  *arena
-	number []int32  // by block ID
-	vertex []*Block // by number
-	parent []int32  // by number, in the depth-first tree
+	fn       *Function
+	tree     *DomTree
+	arena    *arena
+	edges    []cfgEdge // in the order they are written
+	nextEdge []int32   // by block ID: the first out of it that the search has not taken
+	number   []int32   // by block ID
+	vertex   []*Block  // by number
+	parent   []int32   // by number, in the depth-first tree
 }
+
+// A cfgEdge is a copy of what a terminator says, which in a long function would miss the cache each time it was read.
+type cfgEdge struct{ from, to *Block }
 
 func (d *domBuilder) ints() []int32 { return d.arena.ints.take(d.fn.NumBlockIDs() + 2) }
 
@@ -75,16 +82,19 @@ func (d *domBuilder) adjacency(edges func(add func(key, value *Block))) adjacenc
 	return adjacency{start[:len(start)-1], blocks}
 }
 
-func (d *domBuilder) findPreds() {
+func (d *domBuilder) findEdges() {
+	edges := d.fn.arena.edges[:0]
+	d.nextEdge = d.ints()
+	for b := d.fn.first; b != nil; b = b.next {
+		d.nextEdge[b.id] = int32(len(edges))
+		for succ := range b.Succs() {
+			edges = alloc.Append(edges, cfgEdge{b, succ})
+		}
+	}
+	d.edges, d.fn.arena.edges = edges, edges
 	d.tree.preds = d.adjacency(func(add func(key, value *Block)) {
-		for b := d.fn.first; b != nil; b = b.next {
-			if term := b.Terminator(); term != nil {
-				for _, operand := range term.operands { // Succs would allocate here
-					if succ, ok := operand.(*Block); ok {
-						add(succ, b)
-					}
-				}
-			}
+		for _, e := range edges {
+			add(e.to, e.from)
 		}
 	})
 }
@@ -92,7 +102,7 @@ func (d *domBuilder) findPreds() {
 // search walks the graph depth first, for the preorder numbers and the reverse postorder.
 func (d *domBuilder) search() {
 	d.number, d.parent, d.vertex = d.ints(), d.ints(), d.blocks()[:1]
-	nextOperand, order := d.ints(), d.blocks()
+	order := d.blocks()
 	unfilled := len(order)
 	visit := func(b *Block, parent int32) int32 {
 		n := int32(len(d.vertex))
@@ -105,10 +115,9 @@ func (d *domBuilder) search() {
 	}
 	for current != 0 {
 		b := d.vertex[current]
-		if term := b.Terminator(); term != nil && int(nextOperand[current]) < len(term.operands) {
-			succ, ok := term.operands[nextOperand[current]].(*Block)
-			nextOperand[current]++
-			if ok && d.number[succ.id] == 0 {
+		if next := &d.nextEdge[b.id]; int(*next) < len(d.edges) && d.edges[*next].from == b {
+			succ := d.edges[*next].to
+			if *next++; d.number[succ.id] == 0 {
 				current = visit(succ, current)
 			}
 			continue

@@ -18,27 +18,16 @@ func (f *Function) UniqueNames() {
 	}
 	f.newNames = false
 	names := &f.arena.names
-	named := f.appendNamed(names.named[:0])
-	names.reset(len(named))
-	fresh := named[:0] // those that an old name takes precedence over
-	for _, l := range named {
-		if l.newName || !names.add(l) {
-			fresh = append(fresh, l)
-		}
+	names.reset(f)
+	renamed := false
+	for i, l := range names.values { // an old name takes precedence
+		l.newName = l.newName || !names.add(i)
+		renamed = renamed || l.newName
 	}
-	suffix, taken := int64(0), ""
-	for _, l := range fresh {
-		if l.newName = false; l.name != taken && names.add(l) {
-			continue
-		}
-		taken, f.changed = l.name, true
-		for added := false; !added; added = names.add(l) {
-			suffix++
-			l.name = names.spell(taken, suffix)
-		}
+	if renamed && names.addNew() {
+		f.changed = true
 	}
-	clear(named)
-	names.named = named
+	clear(names.values)
 }
 
 // TrustNames declares that no two names clash, which saves a reader that has checked them a second check.
@@ -63,11 +52,35 @@ func (f *Function) appendNamed(named []*local) []*local {
 	return named
 }
 
-// A nameSet is a set of values with distinct names that, unlike a map, is emptied in time proportional to its next use.
+// A nameSet is a set of the names in a function that, unlike a map, is emptied in time proportional to its next use.
 type nameSet struct {
-	slots []*local
-	named []*local          // scratch
-	text  alloc.Store[byte] // of the names that it has spelled, which is never reused
+	values []*local          // all that have a name, in order
+	slots  []nameSlot        // open addressing
+	text   alloc.Store[byte] // of the names that it has spelled, which is never reused
+}
+
+type nameSlot struct {
+	hash  uint32
+	value uint32 // its index, plus one
+}
+
+// addNew adds the new names, and reports whether any needed a suffix.
+func (s *nameSet) addNew() bool {
+	suffix, taken := int64(0), ""
+	for i, l := range s.values {
+		if !l.newName {
+			continue
+		}
+		if l.newName = false; l.name != taken && s.add(i) {
+			continue
+		}
+		taken = l.name
+		for added := false; !added; added = s.add(i) {
+			suffix++
+			l.name = s.spell(taken, suffix)
+		}
+	}
+	return suffix > 0
 }
 
 // spell returns base with a suffix.
@@ -79,19 +92,22 @@ func (s *nameSet) spell(base string, suffix int64) string {
 	return unsafe.String(&name[0], len(name))
 }
 
-func (s *nameSet) reset(capacity int) {
-	s.slots = zeroed(s.slots, 1<<bits.Len(uint(capacity+capacity/2)))
+// reset empties the set, and lists the values of f.
+func (s *nameSet) reset(f *Function) {
+	s.values = f.appendNamed(s.values[:0])
+	s.slots = zeroed(s.slots, 1<<bits.Len(uint(len(s.values)*3/2)))
 }
 
-// add adds l, and reports whether it could: whether its name is new.
-func (s *nameSet) add(l *local) bool {
-	mask := uint64(len(s.slots) - 1)
-	i := maphash.String(hashSeed, l.name) & mask
-	for ; s.slots[i] != nil; i = (i + 1) & mask {
-		if s.slots[i].name == l.name {
+// add adds the name of a value, and reports whether it is new.
+func (s *nameSet) add(value int) bool {
+	name := s.values[value].name
+	hash, mask := uint32(maphash.String(hashSeed, name)), uint32(len(s.slots)-1)
+	i := hash & mask
+	for ; s.slots[i].value != 0; i = (i + 1) & mask {
+		if s.slots[i].hash == hash && s.values[s.slots[i].value-1].name == name {
 			return false
 		}
 	}
-	s.slots[i] = l
+	s.slots[i] = nameSlot{hash, uint32(value + 1)}
 	return true
 }

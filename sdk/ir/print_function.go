@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/passhost/passhost/sdk/wire/alloc"
+import (
+	"slices"
+
+	"github.com/passhost/passhost/sdk/wire/alloc"
+)
 
 func (p *printer) definition(f *Function) { p.definitionPart(f, nil, nil) }
 
@@ -96,7 +100,9 @@ type predEdge struct {
 }
 
 func (s *predecessors) collect(f *Function) {
-	s.fn, s.last, s.edges = f, zeroed(s.last, f.NumBlockIDs()), zeroed(s.edges, 1)
+	const usualEdges = 2 // out of a block
+	s.fn, s.last = f, zeroed(s.last, f.NumBlockIDs())
+	s.edges = append(slices.Grow(s.edges[:0], usualEdges*f.NumBlockIDs()), predEdge{})
 	for b := f.first; b != nil; b = b.next {
 		for succ := range b.Succs() {
 			if succ.fn == f {
