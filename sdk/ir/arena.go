@@ -152,7 +152,7 @@ func (l *freeList[T]) put(value *T) {
 
 var (
 	arenas freeList[arena]
-	spare  struct{ instructions, blocks, operands, uses sync.Pool }
+	spare  struct{ instructions, blocks, operands, uses sync.Pool } // which the collector empties once long functions are past
 )
 
 func newArena() *arena {
