@@ -79,6 +79,12 @@ func TestFaultsAreLocated(t *testing.T) {
 		{"USE $x1(tied-def 3)", "tied-def", "not a def"},
 		{"LD :: (fetch)", "(fetch)", "memory operand"},
 		{"}", "}", "no bundle"},
+		{`CALL @"f`, "CALL", "quotes"},
+		{"USE $x1{.", "$x1", "expected a register"},
+		{"USE %1:", "%1", "expected a register"},
+		{"= NOP", "= NOP", "one '='"},
+		{"implicit-def $x1 = LI a = 1", "implicit-def", "one '='"},
+		{"NOP\nbody: |", "body", "two bodies"},
 	} {
 		const head = "name: f\nbody: |\n  bb.0:\n    "
 		_, err := mir.ParseFunction(head + c.line + "\n")

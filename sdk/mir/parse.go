@@ -58,6 +58,11 @@ func ParseFunction(text string) (f *Function, err error) {
 	s := storages.Get().(*storage)
 	p := parser{storage: s, fn: &Function{head: text, size: len(text), storage: s}, numbered: make(map[int]*Block, len(text)/bytesPerBlock), pending: map[int]forwardUse{}}
 	if start, value := findKey(text, "body"); start >= 0 {
+		end := start + strings.IndexByte(text[start:], ':') + 1 + len(value)
+		if again, _ := findKey(text[end:], "body"); again >= 0 {
+			p.offset = end + again
+			p.failf("", "the function has two bodies")
+		}
 		p.body(text, start, value)
 	}
 	p.name(text)
@@ -108,7 +113,7 @@ func (p *parser) statement() {
 	switch {
 	case text == "":
 	case indexOutside(text, endOfText) < 0:
-		p.failf(text, "the brackets do not match")
+		p.failf(text, "the brackets or quotes do not match")
 	case strings.HasPrefix(text, "bb."):
 		p.blockHeader(text)
 	case p.block == nil:
@@ -224,9 +229,15 @@ func (p *parser) liveInList(list string) {
 }
 
 // isName reports whether text can be an opcode or the name of a register or mask.
-func isName(text string) bool {
+func isName(text string) bool { return isWord(text, "_") }
+
+// isIdentifier reports whether text can name a virtual register, a subregister or a register class.
+func isIdentifier(text string) bool { return isWord(text, "_-.$") }
+
+// isWord reports whether text is one or more letters, digits and other given bytes.
+func isWord(text, others string) bool {
 	for _, c := range []byte(text) {
-		if letter := c | 0x20; (letter < 'a' || letter > 'z') && (c < '0' || c > '9') && c != '_' {
+		if letter := c | 0x20; (letter < 'a' || letter > 'z') && (c < '0' || c > '9') && strings.IndexByte(others, c) < 0 {
 			return false
 		}
 	}

@@ -27,6 +27,9 @@ func isAnnotation(word string) bool {
 func (p *parser) instruction(text string) *Instruction {
 	in := p.instructions.one(Instruction{})
 	if defs, rest, ok := cut(text, '='); ok {
+		if _, _, again := cut(rest, '='); again || defs == "" {
+			p.failf(text, "expected one '=', between the registers that an instruction defines and its opcode")
+		}
 		for item := range items(defs) {
 			if p.operand(item, Def).Kind != RegOperand {
 				p.failf(item, "expected a register before '='")
@@ -191,11 +194,14 @@ func (p *parser) register(o *Operand, text string) {
 	if name == "_" {
 		o.Reg = NoRegister
 	}
+	named := isIdentifier(string(o.Reg[1:]))
 	if strings.HasPrefix(rest, ".") {
 		o.SubReg, rest = cutAt(rest[1:], ":( ")
+		named = named && isIdentifier(o.SubReg)
 	}
 	if strings.HasPrefix(rest, ":") {
 		o.Class, rest = cutAt(strings.TrimSpace(rest[1:]), "( ")
+		named = named && isIdentifier(o.Class)
 	}
 	if tie, ok := strings.CutPrefix(strings.TrimSpace(rest), "(tied-def "); ok {
 		tie, rest, _ = strings.Cut(tie, ")")
@@ -208,7 +214,7 @@ func (p *parser) register(o *Operand, text string) {
 	rest = strings.TrimSpace(rest)
 	o.Type, _ = cutCall(rest, "")
 	switch {
-	case len(o.Reg) < 2 || rest != "" && o.Type == "":
+	case !named || rest != "" && o.Type == "":
 		p.failf(text, "expected a register, and then ',' or the end of the instruction")
 	case o.Has(Def | Killed):
 		p.failf(text, "a def cannot be killed")

@@ -10,8 +10,8 @@ import (
 
 // indexOutside returns the position of the first byte c that is outside all brackets, quotes and comments, or -1.
 func indexOutside(text string, c byte) int {
-	depth := 0
-	for i := 0; i < len(text); i++ {
+	depth, i := 0, 0
+	for ; i < len(text); i++ {
 		switch b := text[i]; {
 		case b == c && depth == 0:
 			return i
@@ -26,8 +26,8 @@ func indexOutside(text string, c byte) int {
 			depth--
 		}
 	}
-	if c == endOfText && depth == 0 {
-		return len(text)
+	if c == endOfText && depth == 0 && i == len(text) {
+		return i
 	}
 	return -1
 }
@@ -35,14 +35,15 @@ func indexOutside(text string, c byte) int {
 // nests marks the bytes that may open or close something.
 var nests = [256]bool{'"': true, '`': true, '/': true, '(': true, ')': true, '<': true, '>': true, '[': true, ']': true}
 
-// endOfText is found by indexOutside if the brackets match. No line holds it.
+// endOfText is found by indexOutside if the brackets and quotes match. No line holds it.
 const endOfText = '\n'
 
+// skipPast returns the length of text up to and with end, or more than it has.
 func skipPast(text, end string) int {
 	if i := strings.Index(text, end); i >= 0 {
 		return i + len(end)
 	}
-	return len(text)
+	return len(text) + 1
 }
 
 // cut is strings.Cut for a byte outside brackets and quotes. It trims both parts.
