@@ -93,9 +93,10 @@ func (t *localTable) named(name string) *ir.Value {
 }
 
 func (t *localTable) grow() {
-	old, size := t.slots, max(leastLocalSlots, 2*len(t.slots), 1<<bits.Len(uint(t.limit/usualSparseness)))
-	t.slots, t.spare = append(t.spare[:0], make([]localSlot, size)...), old
-	for _, slot := range old {
+	size := max(leastLocalSlots, 2*len(t.slots), 1<<bits.Len(uint(t.limit/usualSparseness)))
+	t.slots, t.spare = t.spare[:0], t.slots
+	t.slots = append(t.slots, make([]localSlot, size)...)
+	for _, slot := range t.spare {
 		if slot.entry == 0 {
 			continue
 		}
