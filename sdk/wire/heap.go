@@ -4,20 +4,21 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"time"
-
-	"github.com/passhost/passhost/sdk/wire/pb"
 )
 
 const (
 	leastYoung = 80 << 20  // how far the heap grows before its first collection
 	mostYoung  = 256 << 20 // which still fits under a limit of 2 GB on address space, most of which Go reserves
 	largeInput = 1 << 19   // from here on, huge pages save more than asking for them costs
+
+	// hugeHeap is how much of the heap gets huge pages. In a virtual machine that hands free memory back, all but
+	// the few that were just freed cost more to fault in than small pages do.
+	hugeHeap = 32 << 20
 )
 
 // TuneHeap suits the heap to a short-lived process in which nearly all that is
 // allocated stays live. It spares it the many collections of a small heap and, if
-// it is known to have a large input, most of its page faults. GOGC overrides it.
+// it is known to have a large input, many of its page faults. GOGC overrides it.
 func TuneHeap(inputBytes ...int64) {
 	if os.Getenv("GOGC") != "" {
 		return
@@ -29,9 +30,9 @@ func TuneHeap(inputBytes ...int64) {
 	}
 	// Reading and writing take about four bytes for each of an input, and a collection would free next to none.
 	youngHeap := int(min(max(leastYoung, 32<<20+4*largest), mostYoung))
-	debug.SetGCPercent(-1)
 	if total >= largeInput {
-		useHugePages(youngHeap - smallestGoal)
+		debug.SetGCPercent(-1)
+		useHugePages(hugeHeap)
 	}
 	debug.SetGCPercent(100 * youngHeap / smallestGoal)
 	laterPace := 300
@@ -39,24 +40,4 @@ func TuneHeap(inputBytes ...int64) {
 		laterPace = 100
 	}
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPace)
-}
-
-// A tuningStream tunes the heap of a plugin once it knows what to expect.
-type tuningStream struct {
-	Stream
-	received int
-}
-
-// Recv takes a host that has no work ready soon after its greeting to be reading a large module.
-func (s *tuningStream) Recv() (*pb.Envelope, error) {
-	const patience = 6 * time.Millisecond
-	if s.received++; s.received == 2 {
-		large := time.AfterFunc(patience, func() { TuneHeap(largeInput) })
-		defer func() {
-			if large.Stop() {
-				TuneHeap()
-			}
-		}()
-	}
-	return s.Stream.Recv()
 }

@@ -94,6 +94,7 @@ func Serve(session func(Stream, hclog.Logger) error) {
 		fmt.Fprintf(os.Stderr, "This is a plugin, which passhost starts. To see what it offers, run:\n  passhost plugins -load-pass-plugin=%s\n", os.Args[0])
 		os.Exit(1)
 	}
+	TuneHeap()
 	go explainHang()
 	level := hclog.LevelFromString(os.Getenv(LogLevelVariable))
 	s := &server{
@@ -156,7 +157,7 @@ func (s *server) Session(stream pb.Plugin_SessionServer) error {
 	os.Stdout, os.Stderr = s.stdout, s.stderr
 
 	stopWatching := context.AfterFunc(stream.Context(), exitOrphaned)
-	err := s.session(&tuningStream{Stream: stream}, s.logger)
+	err := s.session(stream, s.logger)
 	stopWatching()
 	go s.grpc.GracefulStop()
 	return err
