@@ -20,9 +20,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/passhost/passhost/host"
+	"github.com/passhost/passhost/host/internal/cleanup"
 )
 
 // release is the one whose IR passhost writes.
@@ -47,10 +47,12 @@ type call struct {
 // process's standard streams, but with a host's pipeline in each compilation.
 func Run(ctx context.Context, options host.Options, command []string) error {
 	c := &call{compiler: command[0], args: command[1:]}
-	if err := c.begin(ctx); err != nil {
+	c.ctx, c.cancel = context.WithCancel(ctx)
+	defer c.cancel()
+	if err := running.Begin(c, c.makeScratch, c.discard); err != nil {
 		return err
 	}
-	defer c.end()
+	defer running.Undo(c)
 
 	plan, err := c.askDriver()
 	if err != nil {
@@ -152,46 +154,18 @@ func isRegular(path string) bool {
 }
 
 // running holds the calls that have a scratch folder.
-var running = struct {
-	sync.Mutex
-	calls   map[*call]bool
-	aborted bool
-}{calls: map[*call]bool{}}
+var running cleanup.List[*call]
 
-// begin makes the scratch folder. If it succeeds, end must be called.
-func (c *call) begin(ctx context.Context) (err error) {
-	running.Lock()
-	defer running.Unlock()
-	if running.aborted {
-		return context.Canceled
-	}
-	if c.scratch, err = os.MkdirTemp("", "passhost-cc-"); err != nil {
-		return err
-	}
-	c.ctx, c.cancel = context.WithCancel(ctx)
-	running.calls[c] = true
-	return nil
+func (c *call) makeScratch() (err error) {
+	c.scratch, err = os.MkdirTemp("", "passhost-cc-")
+	return err
 }
 
-func (c *call) end() {
-	running.Lock()
-	defer running.Unlock()
-	c.discard()
-}
-
-// discard kills the call's programs and removes its scratch folder. It is called with running locked.
+// discard kills the call's programs and removes its scratch folder.
 func (c *call) discard() {
 	c.cancel()
 	_ = os.RemoveAll(c.scratch)
-	delete(running.calls, c)
 }
 
 // AbortAll ends every [Run] and refuses new ones. It is for a signal handler that is about to exit.
-func AbortAll() {
-	running.Lock()
-	defer running.Unlock()
-	running.aborted = true
-	for c := range running.calls {
-		c.discard()
-	}
-}
+func AbortAll() { running.Abort() }

@@ -13,9 +13,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/mattn/go-isatty"
+
+	"github.com/passhost/passhost/host/internal/cleanup"
 )
 
 // Stdout is the path that stands for standard output.
@@ -25,14 +26,10 @@ const Stdout = "-"
 const maxLinks = 40
 
 // ErrAborted is returned by Commit after Abort, and by Create after AbortAll.
-var ErrAborted = errors.New("the output was abandoned")
+var ErrAborted = cleanup.ErrAborted
 
 // pending holds the files whose temporary file exists.
-var pending = struct {
-	sync.Mutex
-	files   map[*File]bool
-	aborted bool
-}{files: map[*File]bool{}}
+var pending cleanup.List[*File]
 
 // File is an output in the making. It is not buffered.
 type File struct {
@@ -107,23 +104,15 @@ func followLinks(path string) (destination string, isDescriptor bool) {
 }
 
 func (f *File) openTemporary(destination string, mode fs.FileMode) error {
-	pending.Lock()
-	defer pending.Unlock()
-	if pending.aborted {
-		return ErrAborted
-	}
 	dir, _ := filepath.Split(destination)
-	f.temporary = fmt.Sprintf("%s.passhost-%016x.tmp", dir, rand.Uint64())
-	file := openUnnamed(dir+".", mode)
-	if f.unnamed = file != nil; !f.unnamed {
-		var err error
-		if file, err = os.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
-			return err
+	f.destination, f.temporary = destination, fmt.Sprintf("%s.passhost-%016x.tmp", dir, rand.Uint64())
+	return pending.Begin(f, func() (err error) {
+		f.file = openUnnamed(dir+".", mode)
+		if f.unnamed = f.file != nil; !f.unnamed {
+			f.file, err = os.OpenFile(f.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 		}
-	}
-	f.file, f.destination = file, destination
-	pending.files[f] = true
-	return nil
+		return err
+	}, f.discard)
 }
 
 func (f *File) Write(data []byte) (int, error) {
@@ -146,52 +135,35 @@ func (f *File) Commit() error {
 	if f.destination == "" {
 		return f.describe(f.file.Close())
 	}
-	pending.Lock()
-	defer pending.Unlock()
-	if !pending.files[f] {
-		return f.describe(ErrAborted)
-	}
-	var err error
+	return f.describe(pending.Finish(f, f.replaceDestination))
+}
+
+func (f *File) replaceDestination() (err error) {
 	if f.unnamed {
 		err = link(f.file, f.temporary)
 	}
-	if err = cmp.Or(err, f.file.Close()); err == nil {
-		err = os.Rename(f.temporary, f.destination)
+	if err := cmp.Or(err, f.file.Close()); err != nil {
+		return err
 	}
-	if err != nil {
-		f.discard()
-	}
-	delete(pending.files, f)
-	return f.describe(err)
+	return os.Rename(f.temporary, f.destination)
 }
 
 // Abort removes the temporary file. After Commit it does nothing. It may be
 // called while another goroutine writes or commits.
 func (f *File) Abort() {
-	pending.Lock()
-	defer pending.Unlock()
-	if pending.files[f] {
-		f.discard()
+	if f.destination != "" {
+		pending.Undo(f)
 	} else if f.path != Stdout {
 		_ = f.file.Close()
 	}
 }
 
 // AbortAll aborts every file and refuses new ones. It is for a signal handler that is about to exit.
-func AbortAll() {
-	pending.Lock()
-	defer pending.Unlock()
-	pending.aborted = true
-	for f := range pending.files {
-		f.discard()
-	}
-}
+func AbortAll() { pending.Abort() }
 
-// discard is called with pending locked.
 func (f *File) discard() {
 	_ = f.file.Close()
 	_ = os.Remove(f.temporary)
-	delete(pending.files, f)
 }
 
 // describe words an error by the user's path, not the temporary file's.

@@ -9,6 +9,8 @@ import (
 	"os"
 	"syscall"
 	"testing"
+
+	"github.com/passhost/passhost/host/internal/cleanup"
 )
 
 func check(t *testing.T, errs ...error) {
@@ -58,7 +60,7 @@ func TestCommitReplacesAndKeepsMode(t *testing.T) {
 }
 
 func TestAbortLeavesFileAlone(t *testing.T) {
-	t.Cleanup(func() { pending.aborted = false })
+	t.Cleanup(func() { pending = cleanup.List[*File]{} })
 	for _, abort := range []func(*File){(*File).Abort, func(*File) { AbortAll() }} {
 		t.Chdir(t.TempDir())
 		check(t, os.WriteFile("out", []byte("old"), 0o600))
