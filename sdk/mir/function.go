@@ -67,7 +67,7 @@ func (f *Function) Property(path ...string) string {
 func (f *Function) section(path ...string) string {
 	text := f.head + f.tail
 	for _, key := range path {
-		_, text = findKey(text, key)
+		_, _, text = findKey(text, key)
 	}
 	return text
 }

@@ -57,13 +57,12 @@ func ParseFunction(text string) (f *Function, err error) {
 	const bytesPerBlock = 400 // roughly
 	s := storages.Get().(*storage)
 	p := parser{storage: s, fn: &Function{head: text, size: len(text), storage: s}, numbered: make(map[int]*Block, len(text)/bytesPerBlock), pending: map[int]forwardUse{}}
-	if start, value := findKey(text, "body"); start >= 0 {
-		end := start + strings.IndexByte(text[start:], ':') + 1 + len(value)
-		if again, _ := findKey(text[end:], "body"); again >= 0 {
+	if start, end, value := findKey(text, "body"); start >= 0 {
+		if again, _, _ := findKey(text[end:], "body"); again >= 0 {
 			p.offset = end + again
 			p.failf("", "the function has two bodies")
 		}
-		p.body(text, start, value)
+		p.body(text, start, end, value)
 	}
 	p.name(text)
 	p.fn.findCalls()
@@ -71,7 +70,7 @@ func ParseFunction(text string) (f *Function, err error) {
 }
 
 func (p *parser) name(text string) {
-	start, value := findKey(text, "name")
+	start, _, value := findKey(text, "name")
 	p.offset, p.line = max(start, 0), ""
 	p.fn.name = strings.TrimSpace(value)
 	if strings.ContainsAny(value, `'"#`) && yaml.Unmarshal([]byte(value), &p.fn.name) != nil || start < 0 {
@@ -79,8 +78,8 @@ func (p *parser) name(text string) {
 	}
 }
 
-// body reads the block scalar whose key's line begins at start.
-func (p *parser) body(text string, start int, value string) {
+// body reads the block scalar whose entry is text[start:end].
+func (p *parser) body(text string, start, end int, value string) {
 	style, code, _ := strings.Cut(value, "\n")
 	p.offset = start
 	if style = strings.TrimSpace(style); !strings.HasPrefix(style, "|") {
@@ -90,7 +89,7 @@ func (p *parser) body(text string, start int, value string) {
 		return
 	}
 	p.offset += len(firstLine(text[start:])) + 1
-	p.fn.head, p.fn.tail = text[:start], text[min(p.offset+len(code), len(text)):]
+	p.fn.head, p.fn.tail = text[:start], text[end:]
 	for p.line = range strings.Lines(code) {
 		if p.line[0] != '#' {
 			p.statement()

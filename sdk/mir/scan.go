@@ -100,11 +100,11 @@ func indentOf(line string) int {
 }
 
 // findKey finds a key among the outermost ones of a YAML block mapping. It
-// returns where its line starts, or -1, and all the text that belongs to its value.
+// returns where its line starts, or -1, and where its entry ends, with all the text that belongs to its value.
 //
 // A YAML library would take longer over each function's fifty keys than all the
 // rest of a run, and only this much is needed to pass them through.
-func findKey(text, key string) (start int, value string) {
+func findKey(text, key string) (start, end int, value string) {
 	start = -1
 	level, offset, valueStart := -1, 0, 0
 	for line := range strings.Lines(text) {
@@ -124,7 +124,7 @@ func findKey(text, key string) (start int, value string) {
 		offset += len(line)
 	}
 	if start < 0 {
-		return -1, ""
+		return -1, -1, ""
 	}
-	return start, text[valueStart:offset]
+	return start, offset, text[valueStart:offset]
 }
