@@ -50,6 +50,10 @@ func optimize(ctx context.Context, args []string) error {
 	} else if *showVersion {
 		return printVersion()
 	}
+	if len(inputs) == 0 && !*showPipeline {
+		inputs = []string{host.Stdin}
+	}
+	tuneHeap(inputs...)
 	f.host.Observers = debugging.observers(files.output)
 	h, cfg, err := f.newHost(ctx, reporter)
 	if err != nil {
@@ -63,10 +67,6 @@ func optimize(ctx context.Context, args []string) error {
 	if *showPipeline {
 		return printPipelines(h, inputs, files.language)
 	}
-	if len(inputs) == 0 {
-		inputs = []string{host.Stdin}
-	}
-	tuneHeap(inputs...) // while the plugins start
 	jobs, err := files.jobs(inputs)
 	if err := cmp.Or(err, debugging.check(jobs)); err != nil {
 		return err

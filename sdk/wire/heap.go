@@ -10,10 +10,6 @@ const (
 	leastYoung = 80 << 20  // how far the heap grows before its first collection
 	mostYoung  = 256 << 20 // which still fits under a limit of 2 GB on address space, most of which Go reserves
 	largeInput = 1 << 19   // from here on, huge pages save more than asking for them costs
-
-	// hugeHeap is how much of the heap gets huge pages. In a virtual machine that hands free memory back, all but
-	// the few that were just freed cost more to fault in than small pages do.
-	hugeHeap = 32 << 20
 )
 
 // TuneHeap suits the heap to a short-lived process in which nearly all that is
@@ -32,7 +28,7 @@ func TuneHeap(inputBytes ...int64) {
 	youngHeap := int(min(max(leastYoung, 32<<20+4*largest), mostYoung))
 	if total >= largeInput {
 		debug.SetGCPercent(-1)
-		useHugePages(hugeHeap)
+		useHugePages(int(min(14<<20+total*5/2, int64(youngHeap)))) // about the least that a run fills
 	}
 	debug.SetGCPercent(100 * youngHeap / smallestGoal)
 	laterPace := 300
