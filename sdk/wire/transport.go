@@ -30,7 +30,7 @@ const LogLevelVariable = "PLUGIN_LOG_LEVEL"
 const MaxMessageSize = 1 << 30
 
 const (
-	bufferSize = 256 << 10
+	bufferSize = 64 << 10
 	// windowSize lets several batches be in flight. Fixing it also turns off
 	// gRPC's bandwidth probes, which a local socket has no use for.
 	windowSize = 16 << 20

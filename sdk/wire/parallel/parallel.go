@@ -9,20 +9,30 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // Cores returns how many workers can run at once.
 func Cores() int { return runtime.GOMAXPROCS(0) }
+
+// A turn is how long a worker goes on taking jobs before it lets other goroutines run. Left to the scheduler, each step
+// of a plugin's start would wait up to 10 ms for a core.
+const turn = 200 * time.Microsecond
 
 // Share calls work for up to the given number of workers, of which worker 0 is the calling goroutine, and waits for
 // them. They take the jobs in order. Once one leaves its loop early, the others are given no more.
 func Share[J any](jobs []J, workers int, work func(worker int, mine iter.Seq2[int, J])) {
 	var taken atomic.Int64
 	mine := func(yield func(int, J) bool) {
+		rested := time.Now()
 		for i := int(taken.Add(1)) - 1; i < len(jobs); i = int(taken.Add(1)) - 1 {
 			if !yield(i, jobs[i]) {
 				taken.Store(int64(len(jobs)))
 				return
+			}
+			if time.Since(rested) > turn {
+				runtime.Gosched()
+				rested = time.Now()
 			}
 		}
 	}
