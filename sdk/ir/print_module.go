@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/passhost/passhost/sdk/wire/alloc"
 	"github.com/passhost/passhost/sdk/wire/parallel"
 )
 
@@ -25,9 +26,11 @@ func (m *Module) String() string {
 
 const (
 	// chunkSize is about how many bytes a worker formats before it writes them.
-	chunkSize = 128 << 10
+	chunkSize = 64 << 10
 	// maxWriters bounds the memory in buffers. With more, writing is the bottleneck.
-	maxWriters = 16
+	maxWriters = 8
+	// chunksAhead is how far a worker may get ahead of the writing.
+	chunksAhead = 3
 
 	// Rough sizes of text, to cut chunks by.
 	bytesPerLine = 100
@@ -127,32 +130,20 @@ func addItems[T any](pl *plan, items []T, size func(T) int, format func(*printer
 	}
 }
 
-// write formats the chunks in parallel. A worker holds its chunk until all
-// earlier ones are written; there are two for each core, so the cores stay busy.
+// write formats the chunks in parallel.
 func (pl *plan) write(w io.Writer, numbers *numbering) (written int64, err error) {
-	turns := make([]chan struct{}, len(pl.chunks)+1)
-	for i := range turns {
-		turns[i] = make(chan struct{})
-	}
-	close(turns[0])
-
-	parallel.Share(pl.chunks, min(2*parallel.Cores(), maxWriters), func(_ int, mine iter.Seq2[int, chunk]) {
-		p := &printer{module: numbers, cache: new(textCache), buf: make([]byte, 0, 2*chunkSize)}
+	workers := min(parallel.Cores(), maxWriters)
+	out := newOutbox(w, len(pl.chunks), workers*chunksAhead)
+	parallel.Share(pl.chunks, workers, func(_ int, mine iter.Seq2[int, chunk]) {
+		p := &printer{module: numbers, cache: &alloc.Touched[textCache](1)[0], buf: newChunkBuffer()}
 		for i, steps := range mine {
-			p.buf = p.buf[:0]
 			for _, step := range steps {
 				step(p)
 			}
-			<-turns[i]
-			if err == nil {
-				var n int
-				n, err = w.Write(p.buf)
-				written += int64(n)
-			}
-			close(turns[i+1])
+			p.buf = out.exchange(i, p.buf)
 		}
 	})
-	return written, err
+	return out.written, out.err
 }
 
 func (p *printer) moduleHeader(h *Header) {

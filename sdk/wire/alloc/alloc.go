@@ -15,7 +15,7 @@ func (s *Store[T]) Take(n int) []T {
 	const maxChunkBytes = 64 << 10
 	if n > len(s.free) {
 		s.chunk = min(2*s.chunk+8, maxChunkBytes/int(unsafe.Sizeof(s.free[0])))
-		s.free = make([]T, max(n, s.chunk))
+		s.free = Touched[T](max(n, s.chunk))
 	}
 	run := s.free[:n:n]
 	s.free = s.free[n:]
@@ -40,3 +40,28 @@ func Grow[T any](table []T, more int) []T {
 
 // Append is append with the steps of [Grow].
 func Append[T any](table []T, entries ...T) []T { return append(Grow(table, len(entries)), entries...) }
+
+// Touched is make for memory that may be read before it is written, as even a nil check does. A fresh page
+// would then fault twice, and the second time stop every core.
+func Touched[T any](n int) []T {
+	table := make([]T, n)
+	clear(table)
+	return table
+}
+
+// A Table holds a T for each of some dense numbers, zero until it is set.
+type Table[T any] []T
+
+// At returns the place of number i, which is good until the next call.
+func (t *Table[T]) At(i int) *T {
+	if i >= len(*t) {
+		t.grow(i)
+	}
+	return &(*t)[i]
+}
+
+func (t *Table[T]) grow(i int) {
+	grown := Touched[T](i + i/2 + 32)
+	copy(grown, *t)
+	*t = grown
+}
