@@ -55,10 +55,10 @@ var spareFragmentTables = sync.Pool{New: func() any { return new(fragmentTables)
 func (s *fragments) open(f *ir.Function, minBits int) {
 	*s = fragments{spareFragmentTables.Get().(*fragmentTables), f, f.Module(), minBits}
 	s.values = slices.Grow(s.values, f.NumValueIDs())[:f.NumValueIDs()]
+	clear(s.values)
 }
 
 func (s *fragments) release() {
-	clear(s.values)
 	clear(s.slab)
 	s.values, s.slab, s.replaced = s.values[:0], s.slab[:0], s.replaced[:0]
 	spareFragmentTables.Put(s.fragmentTables)

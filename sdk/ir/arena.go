@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"sync"
+
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 // A slab hands out zeroed runs of T from chunks that it keeps for reuse.
@@ -43,7 +45,7 @@ func (s *slab[T]) newChunk(size int) []T {
 			return chunk[:]
 		}
 	}
-	return make([]T, size)
+	return alloc.Touched[T](size)
 }
 
 // scatter returns n of T, in a list that is good until the next call. Unlike one long run, they fit in the chunks that there are.

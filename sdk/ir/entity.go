@@ -1,6 +1,10 @@
 package ir
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"github.com/passhost/passhost/sdk/wire/alloc"
+)
 
 // An Entity belongs to a module rather than to one body: a [*Type], [*Constant],
 // [*AttrSet], [*AttrList], [*Metadata] or [*Global].
@@ -23,7 +27,7 @@ func MarkVerified(e Entity) { e.header().verified.Store(true) }
 
 // An EntityMap holds a T for each entity of one module, zero until it is set.
 // It is a slice underneath: far faster than a map, and not safe for concurrent writes.
-type EntityMap[T any] struct{ values []T }
+type EntityMap[T any] struct{ values alloc.Table[T] }
 
 // Get returns the value of e.
 func (m *EntityMap[T]) Get(e Entity) (value T) {
@@ -36,11 +40,4 @@ func (m *EntityMap[T]) Get(e Entity) (value T) {
 // Set changes the value of e.
 func (m *EntityMap[T]) Set(e Entity, value T) { *m.at(e.header().serial) = value }
 
-func (m *EntityMap[T]) at(serial uint32) *T {
-	if int(serial) >= len(m.values) {
-		grown := make([]T, 2*int(serial)+64)
-		copy(grown, m.values)
-		m.values = grown
-	}
-	return &m.values[serial]
-}
+func (m *EntityMap[T]) at(serial uint32) *T { return m.values.At(int(serial)) }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/passhost/passhost/sdk/wire/alloc"
 	"github.com/passhost/passhost/sdk/wire/parallel"
 )
 
@@ -146,8 +147,7 @@ func (s *internShard[T]) reserve(more int) []internSlot[T] {
 	if needed < len(old) {
 		return old
 	}
-	grown := make([]internSlot[T], max(16, 4*len(old), 1<<bits.Len(uint(needed))))
-	clear(grown) // a fresh page that is read before it is written faults twice
+	grown := alloc.Touched[internSlot[T]](max(16, 4*len(old), 1<<bits.Len(uint(needed))))
 	for i := range old {
 		if value := old[i].value.Load(); value != nil {
 			slot, _ := probe(grown, old[i].hash, func(*T) bool { return false })

@@ -1,6 +1,10 @@
 package ir
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/passhost/passhost/sdk/wire/alloc"
+)
 
 // This file numbers what has no name, in the order that LLVM does. A slot is a
 // number plus one, so that zero means none.
@@ -46,7 +50,8 @@ type numbering struct {
 // numberModule never unpacks a body: its Refs are already in order of first use.
 func numberModule(m *Module) *numbering {
 	n := &numbering{globals: splitGlobals(m)}
-	n.slots.values = make([]uint32, m.serials.Load()+1)
+	n.slots.values = alloc.Touched[uint32](int(m.serials.Load()) + 1)
+	n.nodes = make([]*Metadata, 0, len(n.slots.values))
 	n.globals.numberNameless(func(g *Global, slot uint32) { n.slots.Set(g, slot) })
 
 	for _, globals := range n.globals[:GlobalFunction] {

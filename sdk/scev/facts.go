@@ -23,11 +23,11 @@ type Facts struct {
 
 // FactsAt returns what holds on entering b, by the nearest branches and assumes that dominate it.
 func (a *Analysis) FactsAt(b *ir.Block) *Facts {
-	if facts := *a.facts.at(b.ID()); facts != nil {
+	if facts := *a.facts.At(b.ID()); facts != nil {
 		return facts
 	}
 	facts := &Facts{a: a}
-	*a.facts.at(b.ID()) = facts
+	*a.facts.At(b.ID()) = facts
 	for range maxDominators {
 		above := a.dom.Idom(b)
 		if above == nil {
@@ -43,7 +43,7 @@ func (a *Analysis) FactsAt(b *ir.Block) *Facts {
 }
 
 func (a *Analysis) assumedIn(b *ir.Block) []*Expr {
-	facts := *a.assumed.at(b.ID())
+	facts := *a.assumed.At(b.ID())
 	if facts == nil {
 		facts = &Facts{a: a}
 		for in := range b.Instructions() {
@@ -51,7 +51,7 @@ func (a *Analysis) assumedIn(b *ir.Block) []*Expr {
 				facts.learn(in.Arg(0), true, 0)
 			}
 		}
-		*a.assumed.at(b.ID()) = facts
+		*a.assumed.At(b.ID()) = facts
 	}
 	return facts.known
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/passhost/passhost/sdk/analysis"
 	"github.com/passhost/passhost/sdk/apint"
 	"github.com/passhost/passhost/sdk/ir"
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 // The limits past which a value is taken as it is, which keep each query's time constant.
@@ -33,23 +34,12 @@ type Analysis struct {
 
 	exprs    map[uint64]*Expr // by hash
 	count    int32
-	values   table[*Expr] // of instructions
+	values   alloc.Table[*Expr] // of instructions
 	phis     map[*ir.Instruction]*Recurrence
 	counts   map[*analysis.Loop]Count
-	facts    table[*Facts] // on entering blocks
-	assumed  table[*Facts] // within blocks
+	facts    alloc.Table[*Facts] // on entering blocks
+	assumed  alloc.Table[*Facts] // within blocks
 	anywhere *Facts
-}
-
-// A table holds a T for each ID of a value or a block, zero until it is set.
-type table[T any] []T
-
-// at returns the place of an ID, which is good until the next call.
-func (t *table[T]) at(id int) *T {
-	if id >= len(*t) {
-		*t = append(*t, make([]T, 2*id+16-len(*t))...)
-	}
-	return &(*t)[id]
 }
 
 // New returns the analysis of f, whose loops are nest. It works on demand.
@@ -97,7 +87,7 @@ func (a *Analysis) Of(v ir.Value) *Expr {
 	if !ok {
 		return a.leaf(unknown, v)
 	}
-	e := *a.values.at(in.ID())
+	e := *a.values.At(in.ID())
 	if e != nil {
 		return e
 	}
@@ -107,7 +97,7 @@ func (a *Analysis) Of(v ir.Value) *Expr {
 	if e == nil || e.size > maxExprSize {
 		e = a.leaf(unknown, v)
 	}
-	*a.values.at(in.ID()) = e
+	*a.values.At(in.ID()) = e
 	return e
 }
 
