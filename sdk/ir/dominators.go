@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/passhost/passhost/sdk/wire/alloc"
+import (
+	"slices"
+
+	"github.com/passhost/passhost/sdk/wire/alloc"
+)
 
 // A DomTree is the dominator tree of a function, and a snapshot of its
 // control-flow graph. It stays usable after the graph changes, but goes on
@@ -63,6 +67,8 @@ type domBuilder struct {
 // A cfgEdge is a copy of what a terminator says, which in a long function would miss the cache each time it was read.
 type cfgEdge struct{ from, to *Block }
 
+const usualEdges = 2 // out of a block
+
 func (d *domBuilder) ints() []int32 { return d.arena.ints.take(d.fn.NumBlockIDs() + 2) }
 
 func (d *domBuilder) blocks() []*Block { return d.arena.blockLists.take(d.fn.NumBlockIDs() + 1) }
@@ -83,7 +89,7 @@ func (d *domBuilder) adjacency(edges func(add func(key, value *Block))) adjacenc
 }
 
 func (d *domBuilder) findEdges() {
-	edges := d.fn.arena.edges[:0]
+	edges := slices.Grow(d.fn.arena.edges[:0], usualEdges*d.fn.NumBlockIDs())
 	d.nextEdge = d.ints()
 	for b := d.fn.first; b != nil; b = b.next {
 		d.nextEdge[b.id] = int32(len(edges))

@@ -100,7 +100,6 @@ type predEdge struct {
 }
 
 func (s *predecessors) collect(f *Function) {
-	const usualEdges = 2 // out of a block
 	s.fn, s.last = f, zeroed(s.last, f.NumBlockIDs())
 	s.edges = append(slices.Grow(s.edges[:0], usualEdges*f.NumBlockIDs()), predEdge{})
 	for b := f.first; b != nil; b = b.next {
