@@ -6,9 +6,9 @@ import (
 	"errors"
 	"os"
 
-	"github.com/passhost/passhost/host"
 	"github.com/passhost/passhost/host/cc"
 	"github.com/passhost/passhost/host/remark"
+	"github.com/passhost/passhost/sdk/wire"
 )
 
 // wrapCompiler takes the flags before the compiler's name. All that follows is the compiler's.
@@ -23,7 +23,7 @@ func wrapCompiler(ctx context.Context, args []string) error {
 	if f.NArg() == 0 {
 		return errors.New("name the compiler, as in: passhost cc clang -c main.c")
 	}
-	tuneHeap(host.Stdin) // the front end's output is like a stream: its size is not known yet
+	wire.TuneHeap(usualStream) // the front end's output
 	f.host.Observers = debugging.observers("")
 	options, err := f.hostOptions(reporter)
 	if err != nil {

@@ -70,17 +70,23 @@ func main() {
 	}
 }
 
+// usualStream is the guess for an input whose size is not known yet.
+const usualStream = 1 << 20
+
 // tuneHeap suits the heap to the bytes of text that some inputs are likely to hold.
 func tuneHeap(inputs ...string) {
-	const usualStream = 1 << 20
 	var sizes []int64
 	for _, input := range inputs {
-		switch info, err := os.Stat(input); {
-		case input == host.Stdin:
-			sizes = append(sizes, usualStream)
+		info, err := os.Stat(input)
+		if input == host.Stdin {
+			info, err = os.Stdin.Stat()
+		}
+		switch {
 		case err != nil || info.Size() > asm.MaxInputSize:
+		case !info.Mode().IsRegular():
+			sizes = append(sizes, usualStream)
 		case filepath.Ext(input) == ".bc":
-			sizes = append(sizes, info.Size()*3/2) // the least, which is that of debug information
+			sizes = append(sizes, 2*info.Size()) // the least, which is that of debug information
 		default:
 			sizes = append(sizes, info.Size())
 		}

@@ -118,7 +118,7 @@ func (f *File) openTemporary(destination string, mode fs.FileMode) error {
 func (f *File) Write(data []byte) (int, error) {
 	n, err := f.file.Write(data)
 	// A rename over an existing file first writes the new one out, while every core waits. Starting early shortens that.
-	const step = 2 << 20
+	const step = 512 << 10
 	if f.written += int64(n); f.replaces && f.written-f.flushed >= step {
 		whole := f.written &^ (step - 1)
 		startWriteback(f.file, f.flushed, whole)
