@@ -35,9 +35,7 @@ func (o *outbox) exchange(chunk int, text []byte) []byte {
 	o.ready[chunk] = text
 	for ; chunk == o.due && chunk < len(o.ready) && o.ready[chunk] != nil; chunk++ {
 		text, o.ready[chunk] = o.ready[chunk], nil
-		o.mu.Unlock()
 		o.write(text)
-		o.mu.Lock()
 		o.due, o.idle = chunk+1, append(o.idle, text[:0])
 		o.freed.Signal()
 	}
@@ -53,7 +51,10 @@ func (o *outbox) exchange(chunk int, text []byte) []byte {
 	return text
 }
 
+// write lets go of the lock meanwhile. The chunk stays due, so no other worker writes.
 func (o *outbox) write(text []byte) {
+	o.mu.Unlock()
+	defer o.mu.Lock()
 	if o.err == nil {
 		var n int
 		n, o.err = o.w.Write(text)

@@ -99,8 +99,8 @@ func indentOf(line string) int {
 	return len(line) - len(content)
 }
 
-// findKey finds a key among the outermost ones of a YAML block mapping. It
-// returns where its line starts, or -1, and where its entry ends, with all the text that belongs to its value.
+// findKey finds a key among the outermost ones of a YAML block mapping. It returns where the key's
+// line starts, or -1, where its entry ends, and all the text that belongs to its value.
 //
 // A YAML library would take longer over each function's fifty keys than all the
 // rest of a run, and only this much is needed to pass them through.

@@ -17,9 +17,11 @@ const (
 // useHugePages backs the next size bytes of the heap with huge pages, where the kernel gives them on request. Faulting
 // in small ones is a quarter of a run.
 func useHugePages(size int) {
-	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_DATA, &limit) != nil || limit.Cur < 4*uint64(size) {
-		return // they would count against it
+	for _, resource := range []int{unix.RLIMIT_DATA, unix.RLIMIT_AS} {
+		var limit unix.Rlimit
+		if unix.Getrlimit(resource, &limit) != nil || limit.Cur != unix.RLIM_INFINITY {
+			return // a guess must not use up what the job needs
+		}
 	}
 	go faultInHugePages(reserveHeap(size))
 }
