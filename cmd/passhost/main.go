@@ -86,7 +86,8 @@ func tuneHeap(inputs ...string) {
 		case !info.Mode().IsRegular():
 			sizes = append(sizes, usualStream)
 		case filepath.Ext(input) == ".bc":
-			sizes = append(sizes, 2*info.Size()) // the least, which is that of debug information
+			// Debug information expands least. Only a large guess can delay a collection, so only that assumes the least.
+			sizes = append(sizes, max(info.Size()*3/2, min(4*info.Size(), 16<<20)))
 		default:
 			sizes = append(sizes, info.Size())
 		}

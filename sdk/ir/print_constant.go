@@ -7,6 +7,7 @@ func (p *printer) typedConstant(c *Constant) {
 }
 
 func (p *printer) typedConstants(constants []*Constant) {
+	p.makeRoom(len(constants))
 	for i, c := range constants {
 		p.comma(i)
 		p.typedConstant(c)

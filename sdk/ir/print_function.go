@@ -53,8 +53,7 @@ func (p *printer) label(b *Block) {
 // lines appends the instructions from one up to another, or else to the end of the block.
 func (p *printer) lines(from, to *Instruction) {
 	for in := from; in != nil && in != to; in = in.next {
-		const roomPerOperand = 32 // a very long line would grow the buffer step by step
-		p.buf = alloc.Grow(p.buf, roomPerOperand*len(in.operands))
+		p.makeRoom(len(in.operands))
 		if in.op.IsDebug() {
 			p.text("    ")
 		} else {

@@ -30,7 +30,7 @@ const (
 	// maxWriters bounds the memory in buffers. With more, writing is the bottleneck.
 	maxWriters = 8
 	// chunksAhead is how far a worker may get ahead of the writing.
-	chunksAhead = 3
+	chunksAhead = 2
 
 	// Rough sizes of text, to cut chunks by.
 	bytesPerLine = 100

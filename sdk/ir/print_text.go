@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strconv"
+
+	"github.com/passhost/passhost/sdk/wire/alloc"
 )
 
 // A printer appends IR text to a buffer. It takes code that has not been
@@ -25,6 +27,12 @@ func (p *printer) char(c byte)    { p.buf = append(p.buf, c) }
 func (p *printer) text(s string)  { p.buf = append(p.buf, s...) }
 func (p *printer) signed(n int64) { p.buf = strconv.AppendInt(p.buf, n, 10) }
 func (p *printer) boolean(v bool) { p.buf = strconv.AppendBool(p.buf, v) }
+
+// makeRoom prepares for a list of operands. A very long one would grow the buffer step by step.
+func (p *printer) makeRoom(operands int) {
+	const bytesPerOperand = 48
+	p.buf = alloc.Grow(p.buf, bytesPerOperand*operands)
+}
 
 // unsigned appends n in decimal. A branch for each digit would mostly be mispredicted, so it works out eight at once.
 func (p *printer) unsigned(n uint64) {

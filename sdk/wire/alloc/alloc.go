@@ -61,7 +61,7 @@ func (t *Table[T]) At(i int) *T {
 }
 
 func (t *Table[T]) grow(i int) {
-	grown := Touched[T](i + i/2 + 32)
+	grown := Touched[T](i + i/4 + 32)
 	copy(grown, *t)
 	*t = grown
 }
