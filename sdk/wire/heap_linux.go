@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/passhost/passhost/sdk/wire/parallel"
 )
 
 const (
@@ -23,7 +25,11 @@ func useHugePages(size int) {
 			return // a guess must not use up what the job needs
 		}
 	}
-	go faultInHugePages(reserveHeap(size))
+	if start, end := reserveHeap(size); parallel.Cores() > 1 {
+		go faultInHugePages(start, end)
+	} else {
+		faultInHugePages(start, end) // or else the heap would get there first
+	}
 }
 
 // faultInHugePages stops at the first page that is slow to come. A virtual machine that has handed back its free huge
